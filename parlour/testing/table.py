@@ -1,0 +1,121 @@
+"""A table with no server, for tests and simulations."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from ..shared.engine import play
+from ..shared.engine.position import Result
+from ..shared.engine.sight import as_json, sight_of
+from ..shared.engine.views import events_for, see
+from ..shared.rules.actions import Move, PickCards
+from ..shared.rules.bots import Bot, Sight
+from ..shared.rules.game import Game
+
+
+class LocalTable:
+    """Starts a game at once. The same `seed` gives the same deals."""
+
+    def __init__(
+        self,
+        game: Game[Any],
+        seats: int | None = None,
+        options: Mapping[str, Any] | None = None,
+        seed: int | str = 0,
+    ) -> None:
+        self.game = game
+        self.steps: list[play.Step] = []
+        self._events: dict[int | None, tuple[int, list[Any]]] = {}
+        opened = play.new_table(game, hashlib.sha256(str(seed).encode()).hexdigest(), options or {})
+        self._take(play.start(game, opened, seats or game.seats[0]))
+
+    def _take(self, step: play.Step) -> None:
+        self.state = step.state
+        self.steps.append(step)
+
+    @property
+    def waiting(self) -> list[int]:
+        """The seats that have a prompt open."""
+        return sorted(self.state.position.prompts)
+
+    @property
+    def result(self) -> Result | None:
+        return self.state.position.result
+
+    def cards(self, zone: str) -> tuple[str, ...]:
+        """Every card in a zone, hidden or not."""
+        return self.state.position.zones[zone]
+
+    def view(self, seat: int | None) -> dict[str, Any]:
+        view: dict[str, Any] = as_json(see(self.state.position, (), seat).view)
+        return view
+
+    def events(self, seat: int | None) -> list[Any]:
+        """All that a seat, or with None a spectator, has been sent so far."""
+        done, earlier = self._events.get(seat, (0, []))
+        facts = (fact for step in self.steps[done:] for fact in step.facts)
+        events: list[Any] = earlier + as_json(events_for(facts, seat))
+        self._events[seat] = (len(self.steps), events)
+        return events
+
+    def sight(self, seat: int, random: Random) -> Sight:
+        return sight_of(self.state.position, self.state.options, seat, self.events(seat), random)
+
+    def act(self, seat: int, action: str, value: Any = None) -> None:
+        """Answer a seat's open prompt. Raises `Refusal` as the site would."""
+        prompt = self.state.position.prompts.get(seat)
+        move = Move(action, as_json(value))
+        self._take(play.apply(self.game, self.state, seat, prompt.id if prompt else 0, move))
+
+    def play_out(self, bots: Sequence[Bot], random: Random) -> Result:
+        """Let one bot for each seat finish the game."""
+        while self.result is None:
+            seat = self.waiting[0]
+            self.act(seat, *bots[seat](self.sight(seat, random)))
+        return self.result
+
+    def arrange(self, zones: Mapping[str, Iterable[str]]) -> None:
+        """Put exactly these cards in these zones, to set up a worked case.
+
+        Cards come from wherever they lie, and those they displace fill the gaps or go under
+        `deck`. An open prompt that offered a whole zone offers its new cards. The log does not
+        record this, so the table can no longer be replayed.
+        """
+        before = self.state.position
+        position = replace(before.next(), seq=before.seq)
+        wanted = {zone: tuple(cards) for zone, cards in zones.items()}
+        spare = [card for zone in wanted for card in before.zones[zone]]
+        others: dict[str, list[str | None]] = {
+            zone: list(cards) for zone, cards in before.zones.items() if zone not in wanted
+        }
+        for card in (card for cards in wanted.values() for card in cards):
+            if card in spare:
+                spare.remove(card)
+            elif holder := next((cards for cards in others.values() if card in cards), None):
+                holder[holder.index(card)] = None
+            else:
+                raise ValueError(f"there is no {card} left to arrange")
+        for zone in sorted(others, key=lambda name: name == "deck"):
+            filled = (card or (spare.pop() if spare else None) for card in others[zone])
+            position.zones[zone] = tuple(card for card in filled if card)
+        position.zones.update(wanted)
+        if "deck" not in wanted:
+            position.zones["deck"] = (*spare, *position.zones["deck"])
+
+        for zone, cards in position.zones.items():
+            if zone in wanted or len(cards) != len(before.zones[zone]):
+                position.faces.pop(zone, None)
+                if zone in position.played_by:
+                    position.played_by = {**position.played_by, zone: (None,) * len(cards)}
+        for seat, prompt in before.prompts.items():
+            actions = [
+                replace(action, options=position.zones[action.source])
+                if isinstance(action, PickCards) and action.options == before.zones[action.source]
+                else action
+                for action in prompt.actions
+            ]
+            position.prompts[seat] = replace(prompt, actions=actions)
+        self.state = replace(self.state, position=position)

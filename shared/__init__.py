@@ -1,0 +1,1 @@
+"""What the gateway and the worker have in common. Imports neither."""

@@ -1,0 +1,1 @@
+"""Runs rules, derives views and replays logs. No I/O and no clock."""

@@ -1,0 +1,165 @@
+"""How each effect changes a position. Live play and replay both come through here."""
+
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from msgspec.structs import replace
+
+from ..rules import effects
+from ..rules.actions import EMPTY_CELL
+from .checks import fault
+from .position import EVERYONE, NOBODY, OpenPrompt, Position, Result, viewers
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+
+class Exposure(NamedTuple):
+    """An effect that touched cards, with who could see each of them before or after it."""
+
+    effect: effects.MoveCards | effects.Reveal
+    cards: tuple[str, ...]
+    viewers: tuple[int, ...]
+
+
+class Opening(NamedTuple):
+    """Stands for all the moves of cards in a game's set-up."""
+
+    position: Position
+
+
+# What happened, before it is narrowed to what one viewer saw.
+Fact: TypeAlias = effects.LoggedEffect | Exposure | Opening
+
+
+def change(position: Position, effect: effects.LoggedEffect) -> Fact:
+    """Apply an effect that has been checked, and in the case of a shuffle, resolved."""
+    match effect:
+        case effects.MoveCards():
+            return _move(position, effect)
+        case effects.Prompt(seat, text, actions):
+            if actions:
+                position.prompts[seat] = OpenPrompt(position.seq, text, actions)
+            else:
+                position.prompts.pop(seat, None)
+        case effects.Say():
+            pass
+        case effects.Info(name, value, label):
+            if label is None and (old := position.infos.get(name)) and old.label:
+                effect = replace(effect, label=old.label)
+            position.infos = _put(position.infos, name, None if value is None else effect)
+        case effects.Shuffle(zone, order):
+            position.zones[zone] = tuple(order or ())
+            position.faces.pop(zone, None)
+            if zone in position.played_by:
+                position.played_by = {**position.played_by, zone: (None,) * len(order or ())}
+        case effects.Reveal(zone, to):
+            seen = tuple(each | viewers(to) for each in position.viewers_of(zone))
+            _set_faces(position, zone, seen)
+            return Exposure(effect, position.zones[zone], seen)
+        case effects.Show(name, _, groups):
+            position.shows = _put(position.shows, name, effect if groups else None)
+        case effects.Sheet(name, columns):
+            position.sheets = _put(position.sheets, name, effect if columns else None)
+        case effects.Decorate(seat, name, text):
+            badges = _put(position.decorations.get(seat, {}), name, text)
+            position.decorations = _put(position.decorations, seat, badges or None)
+        case effects.Teams(teams):
+            position.teams = teams
+        case effects.NewGrid(rows, cols):
+            position.grid = position.owners = (EMPTY_CELL * cols,) * rows
+            position.marks = ()
+        case effects.Place(row, col, letter, seat):
+            position.grid = _written(position.grid, row, col, letter)
+            position.owners = _written(position.owners, row, col, str(seat))
+        case effects.Mark():
+            position.marks += (effect,)
+        case effects.Finish(scores, winners, ranks, reason):
+            ranks = ranks or [1 if seat in winners else 2 for seat in range(position.seats)]
+            position.result = Result(scores, winners, tuple(ranks), reason)
+            position.status = "finished"
+            position.prompts.clear()
+        case effects.Abandon():
+            position.status = "abandoned"
+            position.prompts.clear()
+        case effects.Setup():
+            _set_up(position, effect)
+    return effect
+
+
+def _put(mapping: dict[K, V], key: K, value: V | None) -> dict[K, V]:
+    if value is None:
+        return {each: kept for each, kept in mapping.items() if each != key}
+    return {**mapping, key: value}
+
+
+def _written(rows: tuple[str, ...], row: int, col: int, letter: str) -> tuple[str, ...]:
+    return (*rows[:row], rows[row][:col] + letter + rows[row][col + 1 :], *rows[row + 1 :])
+
+
+def _set_up(position: Position, setup: effects.Setup) -> None:
+    position.status, position.seats = "playing", setup.seats
+    position.visible, position.played_by = {}, {}
+    for zone in setup.zones:
+        for seat in range(setup.seats if zone.per_seat else 1):
+            name = f"{zone.name}:{seat}" if zone.per_seat else zone.name
+            position.zones[name] = tuple(setup.deck) if name == "deck" else ()
+            audiences = {"all": EVERYONE, "owner": viewers([seat]), "none": NOBODY}
+            position.visible[name] = audiences[zone.visible]
+            if zone.layout == "trick":
+                position.played_by[name] = (None,) * len(position.zones[name])
+
+
+def _set_faces(position: Position, zone: str, seen: tuple[int, ...]) -> None:
+    if seen.count(position.visible[zone]) == len(seen):
+        position.faces.pop(zone, None)
+    else:
+        position.faces[zone] = seen
+
+
+def _places(held: tuple[str, ...], effect: effects.MoveCards) -> list[int]:
+    """Where the moving cards lie in their zone. Of equal cards, the topmost goes first."""
+    if effect.cards is None:
+        count = effect.count or 0
+        if not 0 <= count <= len(held):
+            raise fault(effect, "count", f"{effect.source} holds {len(held)} cards, not {count}")
+        return list(range(len(held) - count, len(held)))
+    top_down: list[str | None] = list(reversed(held))
+    places = []
+    for card in effect.cards:
+        if card is None or card not in top_down:
+            raise fault(effect, "cards", f"{card!r} is not in {effect.source}")
+        depth = top_down.index(card)
+        top_down[depth] = None
+        places.append(len(held) - 1 - depth)
+    return places
+
+
+def _without(items: tuple[V, ...], places: list[int]) -> tuple[V, ...]:
+    kept = list(items)
+    for place in sorted(places, reverse=True):
+        del kept[place]
+    return tuple(kept)
+
+
+def _move(position: Position, effect: effects.MoveCards) -> Exposure:
+    source, to = effect.source, effect.to
+    held, before = position.zones[source], position.viewers_of(source)
+    places = _places(held, effect)
+    cards = tuple([held[place] for place in places])
+    after = {None: position.visible[to], "up": EVERYONE, "down": NOBODY}[effect.face]
+
+    position.zones[source] = _without(held, places)
+    if source in position.faces:
+        _set_faces(position, source, _without(before, places))
+    if effect.face or to in position.faces:
+        _set_faces(position, to, position.viewers_of(to) + (after,) * len(cards))
+    position.zones[to] += cards
+
+    if source in position.played_by or to in position.played_by:
+        played_by = position.played_by = position.played_by.copy()
+        if source in played_by:
+            played_by[source] = _without(played_by[source], places)
+        if to in played_by:
+            owner = source.partition(":")[2]
+            played_by[to] += (int(owner) if owner else None,) * len(cards)
+    return Exposure(effect, cards, tuple([before[place] | after for place in places]))

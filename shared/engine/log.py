@@ -1,0 +1,43 @@
+"""A table's log: one entry of resolved effects for each `seq`, enough to replay without rules."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from ..rules import effects
+from .changes import Exposure, Fact, Opening, change
+from .position import Position
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    seq: int
+    effects: list[effects.LoggedEffect]
+    # The move that caused it. Starting, resigning and abandoning have none.
+    seat: int | None = None
+    action: str | None = None
+    value: Any = None
+
+
+encode_entry = msgspec.json.Encoder().encode
+decode_entry = msgspec.json.Decoder(Entry).decode
+
+
+def as_outcome(position: Position, facts: list[Fact]) -> list[Fact]:
+    """The facts of a set-up, less the shuffles and swaps whose very number could betray a card."""
+    told = [fact for fact in facts if not isinstance(fact, Exposure | effects.Shuffle)]
+    return [Opening(position), *told]
+
+
+def replay(lines: Iterable[bytes]) -> Iterator[tuple[Position, list[Fact]]]:
+    """Each position of a log in turn, with the facts that led to it."""
+    position = Position()
+    for line in lines:
+        entry = decode_entry(line)
+        opening = position.status == "open"
+        position = position.next()
+        if entry.seat is not None:
+            del position.prompts[entry.seat]
+        facts = [change(position, effect) for effect in entry.effects]
+        yield position, as_outcome(position, facts) if opening and position.seats else facts

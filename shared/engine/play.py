@@ -1,0 +1,216 @@
+"""Starts a game and takes its moves. Each function returns a new state and leaves the old."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Raw, Struct
+from msgspec.structs import replace
+
+from ..refusals import Refusal
+from ..rules import effects
+from ..rules.actions import Move, PickCards, PickCell
+from ..rules.cards import cards_of
+from ..rules.description import Scalar
+from ..rules.dice import Dice, call_random
+from ..rules.errors import Refuse, RulesError
+from ..rules.game import Game
+from ..rules.table import Table
+from ..rules.text import Text, render
+from .changes import Fact, change
+from .checks import check
+from .log import Entry, as_outcome, decode_entry, encode_entry
+from .position import Position, viewer_bit
+
+MAX_AGAIN = 100
+
+
+class TableState(Struct, frozen=True):
+    """All that the engine knows of a table. Only `views` may turn it into something shown."""
+
+    # 64 hex digits, secret until the game is over.
+    seed: str
+    options: dict[str, Scalar]
+    position: Position = msgspec.field(default_factory=Position)
+    calls: int = 0
+    memory: Raw = Raw(b"{}")
+
+
+class Step(NamedTuple):
+    """One rise of `seq`."""
+
+    state: TableState
+    facts: list[Fact]
+    line: bytes
+
+
+class _Draft:
+    """A move in the making. It is the surface that the rules' `Table` works on."""
+
+    def __init__(self, state: TableState) -> None:
+        self.state = state
+        self.position = state.position.next()
+        self.calls = state.calls
+        self.memory = state.memory
+        self.effects: list[effects.LoggedEffect] = []
+        self.facts: list[Fact] = []
+        self._shuffles = 0
+        self._dice: Dice | None = None
+        self._again = False
+
+    def record(self, effect: effects.LoggedEffect) -> None:
+        self.facts.append(change(self.position, effect))
+        self.effects.append(effect)
+
+    def apply(self, effect: effects.Effect) -> None:
+        check(self.position, effect)
+        if isinstance(effect, effects.Shuffle):
+            dice = Dice(call_random(self.state.seed, self.calls), f"shuffle:{self._shuffles}")
+            self._shuffles += 1
+            effect = effects.Shuffle(effect.zone, dice.shuffled(self.cards(effect.zone)))
+        elif isinstance(effect, effects.Again):
+            self._again = True
+            return
+        self.record(effect)
+
+    def cards(self, zone: str) -> tuple[str, ...]:
+        try:
+            return self.position.zones[zone]
+        except KeyError:
+            known = ", ".join(self.position.zones)
+            raise RulesError(f"no zone {zone!r}; there are {known}") from None
+
+    def infos(self) -> dict[str, effects.Value]:
+        infos = self.position.infos.items()
+        return {name: info.value for name, info in infos if info.value is not None}
+
+    def grid(self) -> tuple[str, ...]:
+        return self.position.grid
+
+    def dice(self) -> Dice:
+        self._dice = self._dice or Dice(call_random(self.state.seed, self.calls), "rules")
+        return self._dice
+
+    def run(self, game: Game[Any], call: Callable[[Table[Any]], None]) -> None:
+        """Call the rules, and again for as long as they ask."""
+        for _ in range(MAX_AGAIN + 1):
+            self.calls += 1
+            self._shuffles, self._dice, self._again = 0, None, False
+            try:
+                memory = game.state_decoder.decode(self.memory)
+                table = Table(self, self.position.seats, dict(self.state.options), memory)
+                call(table)
+                self.memory = Raw(msgspec.json.encode(table.state))
+                # Memory that would not load again must fail this move, not every later one.
+                game.state_decoder.decode(self.memory)
+            except (Refuse, RulesError):
+                raise
+            except Exception as error:
+                raise RulesError(f"{type(error).__name__}: {error}") from error
+            if not self._again or self.position.over:
+                if not self.position.prompts and not self.position.over:
+                    raise RulesError("the rules left no prompt open and did not finish")
+                return
+            self.record(effects.Again())
+            call = game.resume
+        raise RulesError(f"again was asked for more than {MAX_AGAIN} times in one move")
+
+    def step(self, seat: int | None = None, move: Move | None = None) -> Step:
+        action, value = move or (None, None)
+        try:
+            line = encode_entry(Entry(self.position.seq, self.effects, seat, action, value))
+            # Python rules are not type-checked, and a log that cannot be read back is lost.
+            decode_entry(line)
+        except (TypeError, ValueError, msgspec.MsgspecError) as error:
+            raise RulesError(f"an effect holds a value of the wrong type: {error}") from error
+        state = replace(self.state, position=self.position, calls=self.calls, memory=self.memory)
+        return Step(state, self.facts, line)
+
+
+def new_table(game: Game[Any], seed: str, options: Mapping[str, Any]) -> TableState:
+    return TableState(seed, game.description.with_defaults(options))
+
+
+def start(game: Game[Any], state: TableState, seats: int) -> Step:
+    """Shuffle the deck and let the rules set up. Raises `RulesError`."""
+    draft = _Draft(state)
+    deck = cards_of(game.description.deck)
+    draft.record(effects.Setup(seats, game.description.zones, deck))
+    if deck:
+        draft.apply(effects.Shuffle("deck"))
+    try:
+        draft.run(game, game.start)
+    except Refuse as error:
+        raise RulesError("start cannot refuse") from error
+    draft.facts = as_outcome(draft.position, draft.facts)
+    return draft.step()
+
+
+def apply(game: Game[Any], state: TableState, seat: int, prompt: int, move: Move) -> Step:
+    """Take a seat's answer to its prompt. Raises `Refusal`, or `RulesError` for a faulty game."""
+    move = _checked(game, state.position, seat, prompt, move)
+    draft = _Draft(state)
+    del draft.position.prompts[seat]
+    # The rules may change a list they are handed, and the log must hold the move as it was made.
+    value = move.value.copy() if isinstance(move.value, list | dict) else move.value
+    try:
+        draft.run(game, lambda table: game.act(table, seat, move.action, value))
+    except Refuse as refuse:
+        raise _in_own_words(game, refuse.reason) from None
+    return draft.step(seat, move)
+
+
+def concede(state: TableState, seat: int, reason: effects.Reason) -> Step:
+    """End the game with a seat and its team as the losers, at the scores shown to everyone."""
+    position = state.position
+    shown = [position.infos.get(f"score:{each}") for each in range(position.seats)]
+    scores = [
+        info.value if info and info.to is None and isinstance(info.value, int | float) else 0
+        for info in shown
+    ]
+    winners = [each for each in range(position.seats) if each not in position.team_of(seat)]
+    draft = _Draft(state)
+    draft.record(effects.Finish(scores, winners, reason=reason))
+    return draft.step()
+
+
+def abandon(state: TableState) -> Step:
+    draft = _Draft(state)
+    draft.record(effects.Abandon())
+    return draft.step()
+
+
+def _checked(game: Game[Any], position: Position, seat: int, prompt_id: int, move: Move) -> Move:
+    prompt = position.prompts.get(seat)
+    if prompt is None:
+        raise Refusal("not_your_turn")
+    if prompt.id != prompt_id:
+        raise Refusal("stale_prompt")
+    for action in prompt.actions:
+        if action.name == move.action:
+            break
+    else:
+        raise Refusal("unknown_action", offered=[each.name for each in prompt.actions])
+    if action.allows(move.value, position.grid):
+        if isinstance(action, PickCell):
+            return Move(move.action, {key: move.value[key] for key in ("row", "col", "letter")})
+        return move
+    if isinstance(action, PickCards) and action.why_not and _left_out(position, seat, action, move):
+        raise _in_own_words(game, action.why_not)
+    raise Refusal(f"bad_{action.__struct_config__.tag}")
+
+
+def _left_out(position: Position, seat: int, action: PickCards, move: Move) -> bool:
+    """Whether the move names a card that the seat can see, but was not offered."""
+    if type(move.value) is not list:
+        return False
+    held = zip(position.zones[action.source], position.viewers_of(action.source), strict=True)
+    return any(
+        who & viewer_bit(seat) and card in move.value and card not in (action.options or ())
+        for card, who in held
+    )
+
+
+def _in_own_words(game: Game[Any], reason: Text) -> Refusal:
+    english = render(reason, game.description.strings.get("en", {}))
+    return Refusal("refused_by_rules", text=reason, why=english)

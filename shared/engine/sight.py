@@ -1,0 +1,33 @@
+"""What a bot is handed: a seat's view and events, exactly as a player would get them."""
+
+from collections.abc import Iterable, Mapping
+from random import Random
+from typing import Any
+
+import msgspec
+
+from ..rules.bots import Sight
+from .log import replay
+from .position import Position
+from .views import Event, events_for, see
+
+
+def as_json(value: Any) -> Any:
+    """Plain lists and dicts that share nothing with the table."""
+    return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def sight_of(
+    position: Position, options: Mapping[str, Any], seat: int, events: list[Event], random: Random
+) -> Sight:
+    """`events` are all that the seat has been sent, already plain JSON."""
+    view = as_json(see(position, (), seat).view)
+    return Sight(position.seats, dict(options), view, events, random)
+
+
+def sight_from_log(
+    lines: Iterable[bytes], options: Mapping[str, Any], seat: int, random: Random
+) -> Sight:
+    steps = list(replay(lines))
+    events = events_for((fact for _, facts in steps for fact in facts), seat)
+    return sight_of(steps[-1][0], options, seat, as_json(events), random)

@@ -1,0 +1,153 @@
+"""What a prompt can offer. Each kind knows its legal values, for people and bots alike."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any, NamedTuple, TypeAlias
+
+from msgspec import Struct, field
+
+from .description import Scalar, is_one_of
+from .text import Text
+
+Grid: TypeAlias = Sequence[str]
+EMPTY_CELL = "."
+
+
+class Move(NamedTuple):
+    """An answer to a prompt: the name of one of its actions, and a value for it."""
+
+    action: str
+    value: Any = None
+
+
+class _Action(Struct, frozen=True, omit_defaults=True, tag_field="kind", kw_only=True):
+    label: Text | None = None
+
+
+class Button(_Action, frozen=True, tag="button"):
+    """Nothing to choose. The value is null."""
+
+    name: str
+
+    def allows(self, value: Any, grid: Grid) -> bool:
+        return value is None
+
+    def sample(self, random: Random, grid: Grid) -> None:
+        return None
+
+
+class _OneOption(_Action, frozen=True):
+    name: str
+    options: Sequence[Scalar]
+    labels: Sequence[Text] = ()
+
+    def allows(self, value: Any, grid: Grid) -> bool:
+        return is_one_of(value, tuple(self.options))
+
+    def sample(self, random: Random, grid: Grid) -> Scalar:
+        return random.choice(self.options)
+
+
+class Choice(_OneOption, frozen=True, tag="choice"):
+    """One of `options`. `groups` gives each a heading; those that share one share a row."""
+
+    groups: Sequence[Text] = ()
+
+
+class PickZone(_OneOption, frozen=True, tag="zone"):
+    """One of the zones in `options`."""
+
+
+class PickSeat(_OneOption, frozen=True, tag="seat"):
+    """One of the seats in `options`."""
+
+
+class PickCards(_Action, frozen=True, tag="cards"):
+    """A list of cards from a zone: `count` of them, or `min` to `max`; by default one of any."""
+
+    name: str
+    source: str = field(name="from")
+    options: Sequence[str] | None = None
+    count: int | None = None
+    min: int | None = None
+    max: int | None = None
+    to: str | None = None
+    why_not: Text | None = None
+
+    @property
+    def sizes(self) -> range:
+        if self.count is not None:
+            return range(self.count, self.count + 1)
+        offered = len(self.options or ())
+        most = offered if self.max is None else min(self.max, offered)
+        return range(1 if self.min is None else self.min, most + 1)
+
+    def allows(self, value: Any, grid: Grid) -> bool:
+        offered = self.options or ()
+        return (
+            type(value) is list
+            and len(value) in self.sizes
+            and all(value.count(card) <= offered.count(card) for card in value)
+        )
+
+    def sample(self, random: Random, grid: Grid) -> list[str]:
+        return random.sample(self.options or (), random.choice(self.sizes))
+
+
+class PickCell(_Action, frozen=True, tag="cell"):
+    """One of the letters in `options`, for an empty cell: `{"row", "col", "letter"}`."""
+
+    name: str
+    options: Sequence[str]
+
+    def allows(self, value: Any, grid: Grid) -> bool:
+        if type(value) is not dict:
+            return False
+        row, col = value.get("row"), value.get("col")
+        return (
+            type(row) is int
+            and type(col) is int
+            and 0 <= row < len(grid)
+            and 0 <= col < len(grid[row])
+            and grid[row][col] == EMPTY_CELL
+            and value.get("letter") in tuple(self.options)
+        )
+
+    def sample(self, random: Random, grid: Grid) -> dict[str, Any]:
+        row, col = random.choice(empty_cells(grid))
+        return {"row": row, "col": col, "letter": random.choice(self.options)}
+
+
+class Split(_Action, frozen=True, tag="split"):
+    """A list of `parts` whole numbers, none negative, that sum to `total`."""
+
+    name: str
+    total: int
+    parts: int
+    labels: Sequence[Text] = ()
+
+    def allows(self, value: Any, grid: Grid) -> bool:
+        return (
+            type(value) is list
+            and len(value) == self.parts
+            and all(type(part) is int and part >= 0 for part in value)
+            and sum(value) == self.total
+        )
+
+    def sample(self, random: Random, grid: Grid) -> list[int]:
+        # Stars and bars, so that every split is as likely as any other.
+        places = self.total + self.parts - 1
+        bars = sorted(random.sample(range(places), self.parts - 1))
+        return [right - left - 1 for left, right in zip([-1, *bars], [*bars, places], strict=True)]
+
+
+Action: TypeAlias = Button | Choice | PickZone | PickSeat | PickCards | PickCell | Split
+
+
+def empty_cells(grid: Grid) -> list[tuple[int, int]]:
+    return [
+        (row, col)
+        for row, letters in enumerate(grid)
+        for col, letter in enumerate(letters)
+        if letter == EMPTY_CELL
+    ]

@@ -1,0 +1,54 @@
+"""The hook for bots, and the bot that needs nothing but a prompt."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import Any, TypeAlias
+
+import msgspec
+
+from .actions import Action, Move
+
+
+@dataclass(frozen=True)
+class Sight:
+    """All that one seat has seen. `view` and `events` are the JSON that a player is sent."""
+
+    seats: int
+    options: Mapping[str, Any]
+    view: Mapping[str, Any]
+    events: Sequence[Mapping[str, Any]]
+    random: Random
+
+    @property
+    def seat(self) -> int:
+        seat: int = self.view["seat"]
+        return seat
+
+    @cached_property
+    def actions(self) -> dict[str, Action]:
+        """What the open prompt offers, by name."""
+        offered = msgspec.convert(self.view["prompt"]["actions"], list[Action])
+        return {action.name: action for action in offered}
+
+    def choices(self, action: str) -> list[Any]:
+        """The `options` of an action, or none if it is not on offer."""
+        return list(getattr(self.actions.get(action), "options", None) or ())
+
+    def cards(self, zone: str) -> list[str]:
+        """The cards this seat can see in a zone, bottom to top."""
+        return list(self.view["zones"][zone].get("cards", ()))
+
+    def count(self, zone: str) -> int:
+        count: int = self.view["zones"][zone]["count"]
+        return count
+
+
+Bot: TypeAlias = Callable[[Sight], Move]
+
+
+def random_bot(sight: Sight) -> Move:
+    """Any offered action, with any legal value."""
+    action = sight.random.choice(list(sight.actions.values()))
+    return Move(action.name, action.sample(sight.random, sight.view.get("grid", ())))

@@ -1,0 +1,86 @@
+"""The contract that a game fulfils."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, Generic, get_args, get_origin
+
+import msgspec
+
+from .bots import Bot
+from .description import Description, Face, Option, Zone
+from .errors import RulesError
+from .table import State, Table
+from .text import Template, Text
+
+
+class Game(ABC, Generic[State]):
+    """A set of rules. One instance serves every table, so keep all memory in `table.state`.
+
+    Write `start`, and a method `on_NAME(table, seat, value)` for each action you offer. By the
+    time it is called, the value has been checked against the seat's prompt.
+
+    `table.state` begins as an empty dict. Subclass `Game[YourState]` to have a dataclass
+    instead; all its fields need defaults.
+    """
+
+    id: str
+    name: Text
+    seats: Sequence[int]
+    deck: str | Sequence[str] | None = None
+    zones: Sequence[Zone] = ()
+    options: Sequence[Option] = ()
+    version: str = "1"
+    summary: Text = ""
+    how_to_play: Text = ""
+    strings: Mapping[str, Mapping[str, Template]] = MappingProxyType({})
+    faces: Mapping[str, Face] = MappingProxyType({})
+    #: Ranks or whole cards, lowest first, for sorting a hand. By default ace to king.
+    order: Sequence[str] = ()
+    #: Bots by level, weakest first. Without any, bots choose at random.
+    bots: Mapping[str, Bot] = MappingProxyType({})
+
+    @abstractmethod
+    def start(self, table: Table[State]) -> None:
+        """Set the table up and prompt someone. The deck lies shuffled in the zone `deck`."""
+
+    def act(self, table: Table[State], seat: int, action: str, value: Any) -> None:
+        """Take a move. Override this only if `on_NAME` methods do not suit."""
+        handler = getattr(self, f"on_{action}", None)
+        if handler is None:
+            raise RulesError(f"the action {action!r} was offered, but there is no on_{action}")
+        handler(table, seat, value)
+
+    def resume(self, table: Table[State]) -> None:
+        """Carry on after `table.again()`."""
+        raise RulesError("again() was called, but the game has no resume method")
+
+    @cached_property
+    def description(self) -> Description:
+        zones = list(self.zones)
+        if self.deck and all(zone.name != "deck" for zone in zones):
+            zones.insert(0, Zone("deck"))
+        try:
+            fields = {name: getattr(self, name) for name in Description.__struct_fields__}
+            fields.update(
+                zones=zones,
+                strings={language: dict(each) for language, each in self.strings.items()},
+                faces=dict(self.faces),
+                seats=tuple(self.seats),
+                order=tuple(self.order),
+                bots=tuple(self.bots),
+            )
+            description = msgspec.convert(msgspec.to_builtins(fields), Description)
+        except (AttributeError, TypeError, msgspec.ValidationError) as error:
+            raise RulesError(f"{type(self).__name__} is not fully described: {error}") from error
+        description.check()
+        return description
+
+    @cached_property
+    def state_decoder(self) -> "msgspec.json.Decoder[State]":
+        for ancestor in type(self).__mro__:
+            for base in vars(ancestor).get("__orig_bases__", ()):
+                if get_origin(base) is Game:
+                    return msgspec.json.Decoder(get_args(base)[0])
+        return msgspec.json.Decoder()

@@ -1,0 +1,1 @@
+"""Holds partitions, and runs the tables and the lobby that live in them."""

@@ -1,0 +1,5 @@
+"""Pişti, also called Bastra."""
+
+from .rules import Pisti
+
+GAME = Pisti()

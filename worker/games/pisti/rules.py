@@ -1,0 +1,179 @@
+"""The rules of Pişti. A side is one seat, or with teams two; side N includes seat N."""
+
+from dataclasses import dataclass, field
+
+from parlour import Game, Group, Option, PickCards, Table, Text, Zone, rank, read_strings, text
+
+from .scoring import MOST_CARDS_BONUS, captures, pisti_bonus, points
+
+HAND_SIZE = 4
+
+
+@dataclass
+class State:
+    dealer: int = 0
+    last_capturer: int | None = None
+    # Points by side: for the hand being played, and for each finished hand.
+    hand: list[int] = field(default_factory=list)
+    history: list[list[int]] = field(default_factory=list)
+
+
+class Pisti(Game[State]):
+    id = "pisti"
+    name = text("name")
+    summary = text("summary")
+    how_to_play = text("how_to_play")
+    strings = read_strings(__file__)
+    seats = (2, 3, 4)
+    deck = "52"
+    zones = (
+        Zone("deck", label=text("zone.deck")),
+        Zone("pile", visible="all", label=text("zone.pile")),
+        Zone("hand", per_seat=True, visible="owner", layout="fan", label=text("zone.hand")),
+        Zone("won", per_seat=True, label=text("zone.won")),
+    )
+    options = (
+        Option("target", text("target"), 0, (0, 101, 151), (text("one_hand"), "101", "151")),
+        Option(
+            "scoring",
+            text("scoring"),
+            "simple",
+            ("simple", "turkish"),
+            (text("scoring.simple"), text("scoring.turkish")),
+        ),
+        Option("teams", text("teams"), True, (True, False), seats=(4,)),
+    )
+
+    def start(self, table: Table[State]) -> None:
+        if len(sides(table)) < table.seats:
+            table.teams(*sides(table))
+        table.state.dealer = table.random.below(table.seats)
+        begin_hand(table)
+
+    def on_play(self, table: Table[State], seat: int, cards: list[str]) -> None:
+        [card] = cards
+        pile = table.cards("pile")
+        table.move(f"hand:{seat}", "pile", [card])
+        following = table.left_of(seat)
+        hands_empty = not table.cards(f"hand:{following}")
+        last_card = hands_empty and not table.cards("deck")
+
+        if captures(card, pile):
+            turkish = table.options["scoring"] == "turkish"
+            bonus = pisti_bonus(card, pile, turkish=turkish, last_card=last_card)
+            capture(table, seat, card, bonus)
+        else:
+            table.say(text("plays", who=seat, card=card))
+
+        if last_card:
+            end_hand(table)
+            return
+        if hands_empty:
+            deal(table)
+        ask(table, following)
+
+
+def sides(table: Table[State]) -> list[list[int]]:
+    if table.seats == 4 and table.options["teams"]:
+        return [[0, 2], [1, 3]]
+    return [[seat] for seat in range(table.seats)]
+
+
+def totals(state: State) -> list[int]:
+    return [sum(side) for side in zip(state.hand, *state.history, strict=True)]
+
+
+def begin_hand(table: Table[State]) -> None:
+    state = table.state
+    state.last_capturer = None
+    state.hand = [0] * len(sides(table))
+    table.decorate(state.dealer, "dealer", text("dealer"))
+    table.say(text("deals", who=state.dealer))
+
+    # Passing over jacks and shuffling the rest gives the same deals as swapping each jack out,
+    # in a fixed number of moves, so nobody can tell whether there were any.
+    opening = [card for card in reversed(table.cards("deck")) if rank(card) != "J"][:4]
+    table.move("deck", "pile", opening[:3], face="down")
+    table.move("deck", "pile", opening[3:])
+    table.shuffle("deck")
+
+    deal(table)
+    for seat in range(table.seats):
+        table.info(f"score:{seat}", totals(state)[seat % len(state.hand)], label=text("score"))
+    ask(table, table.left_of(state.dealer))
+
+
+def deal(table: Table[State]) -> None:
+    for place in range(1, table.seats + 1):
+        table.move("deck", f"hand:{(table.state.dealer + place) % table.seats}", count=HAND_SIZE)
+
+
+def ask(table: Table[State], seat: int) -> None:
+    table.prompt(seat, text("your_turn"), PickCards("play", f"hand:{seat}", to="pile"))
+
+
+def capture(table: Table[State], seat: int, card: str, bonus: int) -> None:
+    taken = table.cards("pile")
+    gained = points(taken) + bonus
+    line = "pisti" if bonus else "captures_points" if gained else "captures"
+    table.say(text(line, who=seat, card=card, cards=len(taken), count=gained))
+    if table.state.last_capturer is None:
+        table.reveal("pile")
+        table.say(text("turned_up", cards=taken[:3]))
+        table.show("turned_up", text("under_the_pile"), [Group("", taken[:3])])
+    table.state.last_capturer = seat
+    table.move("pile", f"won:{seat}")
+    award(table, seat, gained)
+
+
+def award(table: Table[State], seat: int, gained: int) -> None:
+    if gained:
+        side = seat % len(table.state.hand)
+        table.state.hand[side] += gained
+        for member in sides(table)[side]:
+            table.info(f"score:{member}", totals(table.state)[side])
+
+
+def end_hand(table: Table[State]) -> None:
+    state = table.state
+    if (left := table.cards("pile")) and state.last_capturer is not None:
+        table.say(text("takes_rest", who=state.last_capturer, count=len(left)))
+        table.move("pile", f"won:{state.last_capturer}")
+        award(table, state.last_capturer, points(left))
+    if table.options["scoring"] == "turkish":
+        counts = [sum(len(table.cards(f"won:{seat}")) for seat in side) for side in sides(table)]
+        if counts.count(max(counts)) == 1:
+            most = counts.index(max(counts))
+            table.say(text("most_cards", who=sides(table)[most], count=max(counts)))
+            award(table, most, MOST_CARDS_BONUS)
+
+    scores, target = totals(state), table.options["target"]
+    state.history.append(state.hand)
+    table.show("turned_up")
+    if target:
+        write_sheet(table, scores)
+    best = max(scores)
+    if not target or (best >= target and scores.count(best) == 1):
+        by_seat = [scores[seat % len(scores)] for seat in range(table.seats)]
+        table.finish(
+            by_seat,
+            [seat for seat, score in enumerate(by_seat) if score == best],
+            [1 + sum(other > score for other in scores) for score in by_seat],
+        )
+        return
+
+    for seat in range(table.seats):
+        table.move(f"won:{seat}", "deck")
+    table.shuffle("deck")
+    table.decorate(state.dealer, "dealer", None)
+    state.dealer = table.left_of(state.dealer)
+    begin_hand(table)
+
+
+def write_sheet(table: Table[State], scores: list[int]) -> None:
+    columns: list[Text] = [text("hand"), *(text("side", who=side) for side in sides(table))]
+    rows: list[list[Text | int]] = [
+        [number, *hand] for number, hand in enumerate(table.state.history, 1)
+    ]
+    rows.append([text("total"), *scores])
+    table.sheet("scores", columns, rows, title=text("score_sheet"), style="spotlight")

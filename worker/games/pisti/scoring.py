@@ -1,0 +1,23 @@
+"""What captures, and what it is worth. The rules and the bots both ask here."""
+
+from collections.abc import Iterable, Sequence
+
+from parlour import rank
+
+MOST_CARDS_BONUS = 3
+_SPECIAL_CARDS = {"2C": 2, "TD": 3}
+
+
+def points(cards: Iterable[str]) -> int:
+    return sum(1 if rank(card) in ("A", "J") else _SPECIAL_CARDS.get(card, 0) for card in cards)
+
+
+def captures(card: str, pile: Sequence[str]) -> bool:
+    return bool(pile) and rank(card) in ("J", rank(pile[-1]))
+
+
+def pisti_bonus(card: str, pile: Sequence[str], *, turkish: bool, last_card: bool) -> int:
+    """The bonus for playing a card on a pile: something only for matching a lone card's rank."""
+    if len(pile) != 1 or rank(card) != rank(pile[0]) or (turkish and last_card):
+        return 0
+    return 20 if turkish and rank(card) == "J" else 10
