@@ -41,6 +41,9 @@ class Game(ABC, Generic[State]):
     #: Bots by level, weakest first. Without any, bots choose at random.
     bots: Mapping[str, Bot] = MappingProxyType({})
 
+    def prepare(self) -> None:
+        """Load what the rules need, once at start-up. Raise `ValueError` or `OSError` to stop."""
+
     @abstractmethod
     def start(self, table: Table[State]) -> None:
         """Set the table up and prompt someone. The deck lies shuffled in the zone `deck`."""
