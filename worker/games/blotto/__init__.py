@@ -1,0 +1,5 @@
+"""Colonel Blotto."""
+
+from .rules import Blotto
+
+GAME = Blotto()

@@ -1,0 +1,5 @@
+"""Gin Rummy."""
+
+from .rules import Gin
+
+GAME = Gin()

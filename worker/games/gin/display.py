@@ -1,0 +1,47 @@
+"""What players are shown besides the cards: their melds, the end of a hand, the score sheet."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from parlour import Group, Table, Text, text
+
+from .melds import Layout, best_layouts, is_set, mask, names
+from .scoring import totals
+
+
+def _groups(layout: Layout, seat: int | None = None) -> list[Group]:
+    labelled = [(text("set" if is_set(meld) else "run"), meld) for meld in layout.melds]
+    labelled.append((text("laid_off"), layout.laid_off))
+    labelled.append((text("deadwood", count=layout.deadwood), layout.unmatched))
+    return [Group(label, names(cards), seat) for label, cards in labelled if cards]
+
+
+def arrange_hand(table: Table[Any], seat: int) -> None:
+    """Sort a seat's hand into its best melds, for that seat's eyes only."""
+    layout = best_layouts(mask(table.cards(f"hand:{seat}")))[0]
+    title = text("deadwood", count=layout.deadwood)
+    table.show(f"melds:{seat}", title, _groups(layout), to=[seat], style="hand")
+
+
+def clear_arrangements(table: Table[Any]) -> None:
+    for seat in (0, 1):
+        table.show(f"melds:{seat}", to=[seat], style="hand")
+
+
+def show_hands(table: Table[Any], title: Text, layouts: Mapping[int, Layout]) -> None:
+    groups = [group for seat, layout in layouts.items() for group in _groups(layout, seat)]
+    table.show("showdown", title, groups, style="spotlight")
+
+
+def clear_hands(table: Table[Any]) -> None:
+    table.show("showdown")
+
+
+def write_sheet(
+    table: Table[Any], hands: Sequence[Sequence[int]], bonuses: Mapping[str, Sequence[int]]
+) -> None:
+    rows: list[list[Text | int]] = [[number, *hand] for number, hand in enumerate(hands, 1)]
+    rows += [[text(f"bonus.{name}"), *points] for name, points in bonuses.items()]
+    rows.append([text("total"), *totals([*hands, *bonuses.values()])])
+    columns = [text("hand"), text("player", who=0), text("player", who=1)]
+    table.sheet("scores", columns, rows, title=text("score_sheet"), style="spotlight")

@@ -1,0 +1,224 @@
+"""The rules of Gin Rummy."""
+
+from dataclasses import dataclass, field
+
+from parlour import (
+    Action,
+    Button,
+    Game,
+    Option,
+    PickCards,
+    PickZone,
+    Table,
+    Zone,
+    read_strings,
+    text,
+)
+
+from . import display
+from .melds import BIT, deadwood, mask, names, showdown
+from .scoring import (
+    KNOCK_LIMIT,
+    SCORINGS,
+    match_bonuses,
+    oklahoma_limit,
+    only_for,
+    score_hand,
+    totals,
+)
+
+HAND_SIZE = 10
+DEAD_STOCK = 2
+MAX_TURNS = 200
+
+
+@dataclass
+class State:
+    dealer: int = 0
+    knock_limit: int = KNOCK_LIMIT
+    # Turns finished in this hand, and each seat's points in every finished hand.
+    turns: int = 0
+    hands: list[list[int]] = field(default_factory=list)
+
+
+class Gin(Game[State]):
+    id = "gin"
+    name = text("name")
+    summary = text("summary")
+    how_to_play = text("how_to_play")
+    strings = read_strings(__file__)
+    seats = (2,)
+    deck = "52"
+    zones = (
+        Zone("deck", label=text("zone.deck")),
+        Zone("discard", visible="all", label=text("zone.discard")),
+        Zone("hand", per_seat=True, visible="owner", layout="fan", label=text("zone.hand")),
+    )
+    options = (
+        Option("target", text("target"), 100, (100, 0), ("100", text("one_hand"))),
+        Option(
+            "scoring",
+            text("scoring"),
+            "modern",
+            ("modern", "classic"),
+            (text("scoring.modern"), text("scoring.classic")),
+        ),
+        Option("oklahoma", text("oklahoma"), False, (False, True)),
+    )
+
+    def start(self, table: Table[State]) -> None:
+        table.state.dealer = table.random.below(table.seats)
+        show_scores(table, [0, 0])
+        deal(table)
+
+    def on_pass(self, table: Table[State], seat: int, _: None) -> None:
+        table.say(text("passes", who=seat, card=table.cards("discard")[-1]))
+        if seat == table.state.dealer:
+            table.prompt(table.left_of(seat), text("must_draw"), draw_from("deck"))
+        else:
+            offer_upcard(table, table.state.dealer)
+
+    def on_draw(self, table: Table[State], seat: int, zone: str) -> None:
+        card = table.cards(zone)[-1]
+        table.move(zone, f"hand:{seat}", count=1)
+        taken = card if zone == "discard" else None
+        table.say(text("takes", who=seat, card=taken) if taken else text("draws", who=seat))
+        display.arrange_hand(table, seat)
+        actions = ways_to_end_turn(table, seat, taken)
+        table.prompt(seat, text("may_knock" if actions[1:] else "now_discard", card=card), *actions)
+
+    def on_discard(self, table: Table[State], seat: int, cards: list[str]) -> None:
+        state = table.state
+        table.move(f"hand:{seat}", "discard", cards)
+        table.say(text("discards", who=seat, card=cards[0]))
+        state.turns += 1
+        if state.hands and state.turns == table.seats:
+            # Both have played on, so both have had time to read how the last hand ended.
+            display.clear_hands(table)
+
+        if len(table.cards("deck")) <= DEAD_STOCK:
+            table.say(text("void.stock"))
+            end_hand(table, [0, 0])
+        elif state.turns >= MAX_TURNS:
+            table.say(text("void.turns", count=MAX_TURNS))
+            end_hand(table, [0, 0])
+        else:
+            display.arrange_hand(table, seat)
+            table.prompt(table.left_of(seat), text("your_turn"), draw_from("deck", "discard"))
+
+    def on_knock(self, table: Table[State], seat: int, cards: list[str]) -> None:
+        table.move(f"hand:{seat}", "discard", cards)
+        table.say(text("knocks", who=seat, card=cards[0]))
+        lay_out(table, seat, big_gin=False)
+
+    def on_big_gin(self, table: Table[State], seat: int, _: None) -> None:
+        lay_out(table, seat, big_gin=True)
+
+
+def deal(table: Table[State]) -> None:
+    state = table.state
+    state.turns = 0
+    table.decorate(state.dealer, "dealer", text("dealer"))
+    table.say(text("deals", who=state.dealer))
+    first = table.left_of(state.dealer)
+    for seat in (first, state.dealer):
+        table.move("deck", f"hand:{seat}", count=HAND_SIZE)
+        display.arrange_hand(table, seat)
+    table.move("deck", "discard", count=1)
+
+    if table.options["oklahoma"]:
+        [upcard] = table.cards("discard")
+        limit = state.knock_limit = oklahoma_limit(upcard)
+        table.info("knock_limit", limit, label=text("knock_limit"))
+        table.say(text("sets_limit" if limit else "demands_gin", card=upcard, limit=limit))
+    offer_upcard(table, first)
+
+
+def draw_from(*zones: str) -> PickZone:
+    return PickZone("draw", zones, [text(f"draw.{zone}") for zone in zones], label=text("draw"))
+
+
+def offer_upcard(table: Table[State], seat: int) -> None:
+    offer = text("take_or_pass", card=table.cards("discard")[-1])
+    table.prompt(seat, offer, draw_from("discard"), Button("pass", label=text("pass")))
+
+
+def ways_to_end_turn(table: Table[State], seat: int, taken: str | None) -> list[Action]:
+    """A card just `taken` from the discard pile cannot go back, by discard or by knock."""
+    zone, limit = f"hand:{seat}", table.state.knock_limit
+    hand = mask(table.cards(zone))
+    free = [card for card in table.cards(zone) if card != taken]
+    why_not = text("why_not.taken") if taken else None
+    actions: list[Action] = [
+        PickCards("discard", zone, free, to="discard", why_not=why_not, label=text("discard"))
+    ]
+
+    # No discard sheds more than ten points, so most hands need no closer look.
+    whole = deadwood(hand)
+    if whole > limit + 10:
+        return actions
+    if knocks := [card for card in free if deadwood(hand ^ BIT[card]) <= limit]:
+        why_not = text("why_not.knock_or_taken" if taken else "why_not.knock", limit=limit)
+        actions.append(
+            PickCards("knock", zone, knocks, to="discard", why_not=why_not, label=text("knock"))
+        )
+    if whole == 0 and SCORINGS[table.options["scoring"]].big_gin is not None:
+        actions.append(Button("big_gin", label=text("big_gin")))
+    return actions
+
+
+def lay_out(table: Table[State], knocker: int, *, big_gin: bool) -> None:
+    defender = table.left_of(knocker)
+    knock, reply = showdown(*(mask(table.cards(f"hand:{seat}")) for seat in (knocker, defender)))
+    for seat in (knocker, defender):
+        table.reveal(f"hand:{seat}")
+    if reply.laid_off:
+        table.say(text("lays_off", who=defender, cards=names(reply.laid_off)))
+
+    scoring = SCORINGS[table.options["scoring"]]
+    kind, points = score_hand(scoring, knock.deadwood, reply.deadwood, big_gin=big_gin)
+    winner = defender if kind == "undercut" else knocker
+    verdict = text(
+        f"won.{kind}", who=winner, count=points, knocker=knock.deadwood, defender=reply.deadwood
+    )
+    table.say(verdict)
+    display.show_hands(table, verdict, {knocker: knock, defender: reply})
+    end_hand(table, only_for(winner, points))
+
+
+def end_hand(table: Table[State], points: list[int]) -> None:
+    state, target = table.state, table.options["target"]
+    state.hands.append(points)
+    scores = totals(state.hands)
+    if max(scores) >= target:
+        end_game(table, scores)
+        return
+
+    show_scores(table, scores)
+    display.write_sheet(table, state.hands, {})
+    for zone in ("hand:0", "hand:1", "discard"):
+        table.move(zone, "deck")
+    table.shuffle("deck")
+    table.decorate(state.dealer, "dealer", None)
+    if any(points):
+        state.dealer = points.index(max(points))
+    deal(table)
+
+
+def end_game(table: Table[State], scores: list[int]) -> None:
+    # Settled before the bonuses, which never change who won.
+    winners = [seat for seat, score in enumerate(scores) if score == max(scores)]
+    if table.options["target"]:
+        [winner] = winners
+        bonuses = match_bonuses(SCORINGS[table.options["scoring"]], table.state.hands, winner)
+        table.say(text("shutout" if "shutout" in bonuses else "wins_match", who=winner))
+        display.write_sheet(table, table.state.hands, bonuses)
+        scores = totals([scores, *bonuses.values()])
+    display.clear_arrangements(table)
+    show_scores(table, scores)
+    table.finish(scores, winners)
+
+
+def show_scores(table: Table[State], scores: list[int]) -> None:
+    for seat, score in enumerate(scores):
+        table.info(f"score:{seat}", score, label=text("score"))
