@@ -1,0 +1,5 @@
+"""Bid Whist."""
+
+from .rules import BidWhist
+
+GAME = BidWhist()

@@ -1,0 +1,5 @@
+"""Word building on a shared grid."""
+
+from .rules import Words
+
+GAME = Words()

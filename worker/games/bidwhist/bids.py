@@ -1,0 +1,45 @@
+"""Which bids may be made, and what a contract is worth."""
+
+from typing import NamedTuple
+
+UPTOWN, DOWNTOWN, NO_TRUMPS = "Uptown", "Downtown", "No-Trumps"
+DIRECTIONS = (UPTOWN, DOWNTOWN)
+PASS = "Pass"
+HIGHEST_BID = 7
+# A bid counts the books beyond these.
+BASE_BOOKS = 6
+
+
+class Bid(NamedTuple):
+    number: int
+    kind: str
+
+    @classmethod
+    def named(cls, name: str) -> "Bid":
+        number, kind = name.split()
+        return cls(int(number), kind)
+
+    @property
+    def name(self) -> str:
+        return f"{self.number} {self.kind}"
+
+    @property
+    def books_needed(self) -> int:
+        return BASE_BOOKS + self.number
+
+    def score(self, books: int) -> int:
+        """What the bidding side scores with this many books, the kitty included."""
+        points = books - BASE_BOOKS if books >= self.books_needed else -self.number
+        return 2 * points if self.kind == NO_TRUMPS else points
+
+
+def bids_over(standing: Bid | None, *, min_bid: int, downtown_higher: bool) -> list[Bid]:
+    """Every bid that beats the standing one, lowest first."""
+    standing_of = {UPTOWN: 0, DOWNTOWN: int(downtown_higher), NO_TRUMPS: 2}
+    to_beat = (standing.number, standing_of[standing.kind]) if standing else (0, 0)
+    return [
+        Bid(number, kind)
+        for number in range(min_bid, HIGHEST_BID + 1)
+        for kind in standing_of
+        if (number, standing_of[kind]) > to_beat
+    ]
