@@ -1,6 +1,8 @@
-"""Tools for testing a game with no server."""
+"""Tools for testing a game with no server. docs/rules.md is their manual."""
 
 from ..shared.refusals import Refusal
+from .check import check_game
 from .table import LocalTable
+from .trial import CheckFailed
 
-__all__ = ["LocalTable", "Refusal"]
+__all__ = ["CheckFailed", "LocalTable", "Refusal", "check_game"]

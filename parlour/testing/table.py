@@ -11,9 +11,15 @@ from ..shared.engine import play
 from ..shared.engine.position import Result
 from ..shared.engine.sight import as_json, sight_of
 from ..shared.engine.views import events_for, see
+from ..shared.refusals import Refusal
 from ..shared.rules.actions import Move, PickCards
 from ..shared.rules.bots import Bot, Sight
+from ..shared.rules.errors import RulesError
 from ..shared.rules.game import Game
+
+MAX_MOVES = 10_000
+# How often in a row the rules may turn a bot down before the table counts as stuck.
+MAX_TRIES = 1000
 
 
 class LocalTable:
@@ -71,10 +77,19 @@ class LocalTable:
         self._take(play.apply(self.game, self.state, seat, prompt.id if prompt else 0, move))
 
     def play_out(self, bots: Sequence[Bot], random: Random) -> Result:
-        """Let one bot for each seat finish the game."""
+        """Let one bot for each seat finish the game. One that the rules refuse tries again."""
+        tries = 0
         while self.result is None:
+            if len(self.steps) > MAX_MOVES:
+                raise RulesError(f"the game has not ended after {MAX_MOVES} moves")
             seat = self.waiting[0]
-            self.act(seat, *bots[seat](self.sight(seat, random)))
+            try:
+                self.act(seat, *bots[seat](self.sight(seat, random)))
+                tries = 0
+            except Refusal as refusal:
+                tries += 1
+                if refusal.text is None or tries == MAX_TRIES:
+                    raise
         return self.result
 
     def arrange(self, zones: Mapping[str, Iterable[str]]) -> None:

@@ -1,0 +1,114 @@
+"""`parlour simulate`: bots play a game many times, with no server."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from .. import Game
+    from ..testing.simulation import Simulation
+
+
+def simulate(
+    game: Annotated[str, typer.Argument(help="The game's id.", show_default=False)],
+    bots: Annotated[
+        str,
+        typer.Option(
+            help="Levels or random, with commas between: one for each side, the last filling"
+            " any sides left over. By default the two strongest.",
+            show_default=False,
+        ),
+    ] = "",
+    games: Annotated[int, typer.Option(help="How many to play, rounded up to whole deals.")] = 1000,
+    seats: Annotated[int | None, typer.Option(help="By default the game's first count.")] = None,
+    option: Annotated[
+        list[str] | None, typer.Option("--option", "-o", help="NAME=VALUE. Repeatable.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
+) -> None:
+    """Let bots play each other on the same deals, and report their win rates."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from ..shared.rules.errors import RulesError
+    from ..testing import Refusal
+    from ..testing.simulation import Simulation
+
+    levels = [level.strip() for level in bots.split(",") if level.strip()]
+    try:
+        if games < 1:
+            raise ValueError("--games must be at least 1")
+        rules = _game_named(game)
+        simulation = Simulation(rules, levels, seats, _options(rules, option or []), seed)
+    except (ValueError, OSError, RulesError) as error:
+        typer.echo(f"Cannot simulate: {error}.", err=True)
+        raise typer.Exit(2) from None
+
+    console = Console(stderr=True)
+    deals = range(-(-games // simulation.sides))
+    try:
+        for _ in track(
+            deals, "Playing", console=console, transient=True, disable=not console.is_terminal
+        ):
+            simulation.play_deal()
+    except (Refusal, RulesError) as error:
+        fault = "a bot's move was refused" if isinstance(error, Refusal) else "the game failed"
+        typer.echo(f"On the deal with seed '{seed}:{simulation.deals}', {fault}: {error}", err=True)
+        raise typer.Exit(1) from None
+    typer.echo(_report(simulation))
+
+
+def _game_named(name: str) -> "Game[Any]":
+    from ..worker.games import BUILT_IN
+
+    games = {game.id: game for game in BUILT_IN}
+    if name not in games:
+        raise ValueError(f"there is no game {name!r}; there are {', '.join(games)}")
+    return games[name]
+
+
+def _options(game: "Game[Any]", flags: list[str]) -> dict[str, Any]:
+    """Read each NAME=VALUE as the type that the game's own values have."""
+    values = {option.name: option.values for option in game.options}
+    options: dict[str, Any] = {}
+    for flag in flags:
+        name, equals, typed = flag.partition("=")
+        if not equals:
+            raise ValueError(f"write an option as NAME=VALUE, not {flag!r}")
+        spellings = {str(value).lower(): value for value in values.get(name, ())}
+        is_number = typed.removeprefix("-").isdecimal()
+        options[name] = spellings.get(typed.lower(), int(typed) if is_number else typed)
+    return options
+
+
+def _report(simulation: "Simulation") -> str:
+    from statistics import fmean
+
+    from ..testing.simulation import interval
+
+    rows = [("bot", "win rate", "95% interval", "mean score", "mean CPU", "greatest CPU")]
+    for entrant in simulation.entrants:
+        low, high = interval(entrant.shares)
+        rows.append(
+            (
+                entrant.level,
+                f"{entrant.win_rate:.1%}",
+                f"{low:.1%} to {high:.1%}",
+                f"{fmean(entrant.scores):.2f}",
+                f"{1000 * entrant.cpu / max(entrant.moves, 1):.2f} ms",
+                f"{1000 * entrant.greatest_cpu:.2f} ms",
+            )
+        )
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    seats, options = simulation.setup
+    settings = [f"{name}={str(value).lower()}" for name, value in options.items()]
+    return "\n".join(
+        [
+            ", ".join([simulation.game.id, f"{seats} seats", *settings]),
+            f"{simulation.games} games on {simulation.deals} deals, {simulation.draws} drawn",
+            "",
+            *("  ".join(map(str.rjust, row, widths)) for row in rows),
+            "",
+            f"Draws and shared wins are split. Equal bots would win {1 / simulation.sides:.1%}.",
+        ]
+    )

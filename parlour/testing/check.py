@@ -1,0 +1,146 @@
+"""Plays a game many times over, and puts every check to it along the way."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from itertools import islice
+from random import Random
+from typing import Any
+
+from ..shared.engine import play
+from ..shared.refusals import Refusal
+from ..shared.rules.actions import Move
+from ..shared.rules.errors import RulesError
+from ..shared.rules.game import Game
+from . import offers, secrecy, storage
+from .knowledge import Knowledge
+from .setups import Setup, covering
+from .table import MAX_MOVES, MAX_TRIES, LocalTable
+from .trial import Attempt, CheckFailed, Fault, Trial, Turn
+from .wording import check_phrases
+
+# Random play need not end a match, so after this many moves the game's weakest bot takes over.
+RANDOM_MOVES = 250
+# The costly checks run the first few times that an action is offered, then ever more seldom.
+_THOROUGH_OFFERS = 3
+
+
+def check_game(
+    game: Game[Any],
+    *,
+    seats: int | None = None,
+    options: Mapping[str, Any] | None = None,
+    tables: int = 4,
+    seed: int = 0,
+    max_moves: int = MAX_MOVES,
+    mentions: Collection[str] = (),
+    disclosing: Collection[str] = (),
+) -> None:
+    """Play a game at every seat count and across its options. Raises `CheckFailed`.
+
+    `seats` and `options` fix what they name. `tables` more are then played with options mixed at
+    random, every other one by the game's own bots. `mentions` are cards that the text may name
+    though unseen, as in "the 2♣ leads". `disclosing` are actions, or "start", whose outcome by
+    the rules tells something of a secret, as when the holder of that card is asked to lead.
+    """
+    game.prepare()
+    random = Random(seed)
+    setups, mixtures = covering(game.description, seats, options or {}, random)
+    plan = [(setup, False) for setup in setups]
+    plan += [(setup, number % 2 == 0) for number, setup in enumerate(islice(mixtures, tables))]
+    attributes = storage.attributes_of(game)
+    for number, (setup, by_bots) in enumerate(plan):
+        deal, moves = f"{seed}:{number}", list[Attempt]()
+        try:
+            table = _started(game, setup, deal)
+            trial = Trial(game, setup, table, Random(deal), mentions, disclosing)
+            try:
+                _Examination(trial, moves, by_bots).run(max_moves)
+            finally:
+                # Memory on the instance causes other faults, so it is the one to report.
+                storage.check_attributes(game, attributes)
+        except Fault as fault:
+            made = [(seat, *move) for seat, move in (*moves, *filter(None, [fault.tried]))]
+            raise CheckFailed(str(fault), *setup, deal, made) from fault.__cause__
+
+
+def _started(game: Game[Any], setup: Setup, seed: str) -> LocalTable:
+    description = game.description
+    texts = [description.name, description.summary, description.how_to_play]
+    parts = [*texts, *description.zones, *description.options, *description.faces.values()]
+    check_phrases(parts, description.strings)
+    try:
+        return LocalTable(game, *setup, seed=seed)
+    except RulesError as error:
+        raise Fault(f"the rules failed to start: {error}") from error
+
+
+class _Examination:
+    """One table, from its start to its result."""
+
+    def __init__(self, trial: Trial, moves: list[Attempt], by_bots: bool) -> None:
+        self.trial, self.moves, self.by_bots = trial, moves, by_bots
+        self.knowledge = Knowledge(trial)
+        self.times_offered: Counter[str] = Counter()
+
+    def run(self, max_moves: int) -> None:
+        game, table = self.trial.game, self.trial.table
+        opened = play.new_table(game, table.state.seed, table.state.options)
+        self._examine(Turn(opened, None, table.steps[0]))
+        while table.result is None:
+            if len(self.moves) >= max_moves:
+                players = "its own bots" if game.bots else "random play, as it has no bots"
+                raise Fault(f"the game has not ended after {max_moves} moves of {players}")
+            self._examine(self._move())
+        storage.check_log(self.trial)
+
+    def _move(self) -> Turn:
+        trial, table = self.trial, self.trial.table
+        before = table.state
+        for _ in range(MAX_TRIES):
+            seat = trial.random.choice(table.waiting)
+            attempt = Attempt(seat, self._choose(seat))
+            try:
+                table.act(seat, *attempt.move)
+            except RulesError as error:
+                raise Fault(f"the rules failed on {attempt}: {error}", attempt) from error
+            except Refusal as refusal:
+                offers.check_refusal(trial, self.knowledge, attempt, refusal)
+            else:
+                self.moves.append(attempt)
+                return Turn(before, attempt, table.steps[-1])
+        raise Fault(f"the game is stuck: the rules refused {MAX_TRIES} offered moves in a row")
+
+    def _choose(self, seat: int) -> Move:
+        trial, levels = self.trial, list(self.trial.game.bots)
+        if levels and (self.by_bots or len(self.moves) >= RANDOM_MOVES):
+            level = levels[seat % len(levels) if len(self.moves) < RANDOM_MOVES else 0]
+            return offers.ask_bot(trial, level, trial.table.sight(seat, trial.random))
+        position = trial.table.state.position
+        action = trial.random.choice(position.prompts[seat].actions)
+        return Move(action.name, action.sample(trial.random, position.grid))
+
+    def _examine(self, turn: Turn) -> None:
+        trial, knowledge = self.trial, self.knowledge
+        storage.check_cards(trial)
+        storage.check_repeatable(trial, turn)
+        offers.check_wording(trial, turn.step)
+        knowledge.learn(turn)
+        knowledge.check_told(turn)
+        secrecy.check_shuffles(trial, turn)
+        secrecy.check_pending_move(trial, turn)
+        thorough = self._deserves_thoroughness()
+        for viewer in trial.viewers if thorough else [trial.random.choice(trial.viewers)]:
+            secrecy.check_hidden_cards(trial, turn, knowledge, viewer)
+        if thorough and trial.table.waiting:
+            offers.check_offers(trial, knowledge)
+            if trial.game.bots:
+                seat = trial.random.choice(trial.table.waiting)
+                secrecy.check_bots_are_blind(trial, turn, knowledge, seat)
+
+    def _deserves_thoroughness(self) -> bool:
+        """Always at the end, and when an action is new, so that rare ones are not missed."""
+        prompts = self.trial.table.state.position.prompts.values()
+        names = {action.name for prompt in prompts for action in prompt.actions}
+        self.times_offered.update(names)
+        rarest = min((self.times_offered[name] for name in names), default=0)
+        return self.trial.random.random() * rarest < _THOROUGH_OFFERS

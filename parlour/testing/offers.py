@@ -1,0 +1,132 @@
+"""Checks that a prompt means what it says, to people and to bots."""
+
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from ..shared.engine import play
+from ..shared.engine.position import Position
+from ..shared.engine.sight import as_json
+from ..shared.refusals import Refusal
+from ..shared.rules.actions import Action, Button, Move, PickCards, PickCell, Split
+from ..shared.rules.bots import Sight
+from ..shared.rules.errors import RulesError
+from .knowledge import Knowledge
+from .storage import encode
+from .trial import Attempt, Fault, Trial
+from .wording import check_phrases
+
+# Of an action's values, all are tried if they can be listed and are no more than this.
+_MOST_LISTED = 24
+_SAMPLED = 4
+
+
+def check_offers(trial: Trial, knowledge: Knowledge) -> None:
+    """Try what each prompt offers and what it does not, all without moving the table on."""
+    state = trial.table.state
+    stored, position = encode(state), state.position
+    for seat, prompt in position.prompts.items():
+        _expect_refusal(trial, knowledge, Attempt(seat, Move("no such action")))
+        for action in prompt.actions:
+            for value in _offered(action, position, trial.random):
+                attempt = Attempt(seat, Move(action.name, value))
+                if (refusal := try_move(trial, knowledge, attempt)) and refusal.text is None:
+                    raise Fault(f"{attempt} was offered, but refused: {refusal}", attempt)
+            for value in _not_offered(action, position, trial.random):
+                _expect_refusal(trial, knowledge, Attempt(seat, Move(action.name, value)))
+            move = Move(action.name, action.sample(trial.random, position.grid))
+            for idle in set(range(position.seats)).difference(position.prompts):
+                _expect_refusal(trial, knowledge, Attempt(idle, move))
+    if encode(state) != stored:
+        raise Fault("a move that was refused, or only tried, changed the table")
+
+
+def try_move(trial: Trial, knowledge: Knowledge, attempt: Attempt) -> Refusal | None:
+    """Try a move aside, and check the words of its outcome or of its refusal."""
+    try:
+        step = attempt.on(trial.game, trial.table.state)
+    except RulesError as error:
+        raise Fault(f"the rules failed on {attempt}: {error}", attempt) from error
+    except Refusal as refusal:
+        check_refusal(trial, knowledge, attempt, refusal)
+        return refusal
+    try:
+        check_wording(trial, step)
+    except Fault as fault:
+        raise Fault(str(fault), attempt) from None
+    return None
+
+
+def check_wording(trial: Trial, step: play.Step) -> None:
+    worded = [fact for fact in step.facts if not isinstance(fact, tuple)]
+    check_phrases(worded, trial.game.description.strings)
+
+
+def check_refusal(trial: Trial, knowledge: Knowledge, attempt: Attempt, refusal: Refusal) -> None:
+    try:
+        check_phrases(refusal.text, trial.game.description.strings)
+        knowledge.check_refusal(attempt.seat, attempt.move.value, [refusal.text])
+    except Fault as fault:
+        raise Fault(f"in the refusal of {attempt}, {fault}", attempt) from None
+
+
+def ask_bot(trial: Trial, level: str, sight: Sight) -> Move:
+    """One of the game's own bots' moves, which has to be legal."""
+    try:
+        action, value = trial.game.bots[level](sight)
+        attempt = Attempt(sight.seat, Move(action, as_json(value)))
+    except Exception as error:
+        raise Fault(f"the {level} bot in seat {sight.seat} raised {error!r}") from error
+    try:
+        attempt.on(trial.game, trial.table.state)
+    except Refusal as refusal:
+        raise Fault(f"the {level} bot's move, {attempt}, is refused: {refusal}", attempt) from None
+    except RulesError as error:
+        raise Fault(f"the rules failed on {attempt}: {error}", attempt) from error
+    return attempt.move
+
+
+def _expect_refusal(trial: Trial, knowledge: Knowledge, attempt: Attempt) -> None:
+    if try_move(trial, knowledge, attempt) is None:
+        raise Fault(f"{attempt} was not offered, but was accepted", attempt)
+
+
+def _offered(action: Action, position: Position, random: Random) -> list[Any]:
+    values: list[Any]
+    match action:
+        case Button():
+            return [None]
+        case PickCards() if action.sizes == range(1, 2):
+            values = [[card] for card in action.options or ()]
+        case PickCards() | PickCell() | Split():
+            values = [action.sample(random, position.grid) for _ in range(_SAMPLED)]
+            if isinstance(action, PickCards):
+                cards = list(action.options or ())
+                values += [cards[: action.sizes[0]], cards[: action.sizes[-1]]]
+            elif isinstance(action, Split):
+                values.append([action.total] + [0] * (action.parts - 1))
+        case _:
+            values = list(action.options)
+    return random.sample(values, min(len(values), _MOST_LISTED))
+
+
+def _not_offered(action: Action, position: Position, random: Random) -> Iterator[Any]:
+    yield from (0.5, [[]], {})
+    match action:
+        case Button():
+            yield True
+        case PickCards():
+            offered = list(action.options or ())
+            yield offered + offered[:1] or [""]
+            anywhere = [card for cards in position.zones.values() for card in cards]
+            for cards in (position.zones[action.source], anywhere):
+                if others := [card for card in cards if card not in offered]:
+                    yield [random.choice(others), *offered][: max(action.sizes[0], 1)]
+        case PickCell():
+            yield {**action.sample(random, position.grid), "row": -1}
+            yield {**action.sample(random, position.grid), "letter": ""}
+        case Split():
+            yield [action.total + 1] + [0] * (action.parts - 1)
+            yield [action.total + 1, -1] + [0] * (action.parts - 2)
+        case _:
+            yield from (None, [action.options[0]])

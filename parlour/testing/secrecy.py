@@ -1,0 +1,190 @@
+"""Checks that change a secret, make the same move, and expect a viewer to notice nothing."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from msgspec.structs import replace
+
+from ..shared.engine import play
+from ..shared.engine.position import Position
+from ..shared.engine.sight import as_json, sight_of
+from ..shared.engine.views import labels_for, see
+from ..shared.refusals import Refusal
+from ..shared.rules import effects
+from ..shared.rules.actions import Move, PickCards
+from ..shared.rules.cards import cards_of
+from ..shared.rules.errors import RulesError
+from .knowledge import Knowledge
+from .offers import ask_bot
+from .standins import Reshuffled, StandIn
+from .trial import Attempt, Fault, Trial, Turn, difference, who
+
+_OTHER_VALUES_TRIED = 3
+
+
+def check_hidden_cards(trial: Trial, turn: Turn, knowledge: Knowledge, viewer: int | None) -> None:
+    """Swap the cards that a viewer has not seen, both after the move and before it."""
+    swaps = _swaps(knowledge, knowledge.recent[viewer], trial.random)
+    if not swaps:
+        return
+    real = turn.step
+    swapped = replace(real.state, position=_swapped(real.state.position, swaps))
+    one, other = _sent(real, viewer), _sent(real._replace(state=swapped), viewer)
+    if one != other:
+        raise Fault(f"the view of {who(viewer)} holds unseen cards: {difference(one, other)}")
+    if twin := _unless_impossible(lambda: _with_swaps(trial, turn, swaps)):
+        _compare(trial, turn, one, _sent(twin, viewer), f"{who(viewer)} learns of hidden cards")
+
+
+def check_shuffles(trial: Trial, turn: Turn) -> None:
+    """Let the move's shuffles fall otherwise, so that a card seen going in is somewhere else."""
+    attempt = turn.attempt
+    if not attempt or not any(isinstance(fact, effects.Shuffle) for fact in turn.step.facts):
+        return
+    if twin := _unless_impossible(lambda: attempt.on(Reshuffled(trial.game), turn.before)):
+        for viewer in trial.viewers:
+            one, other = _sent(turn.step, viewer), _sent(twin, viewer)
+            for sent in (one, other):
+                sent["events"] = [each for each in sent["events"] if each["effect"] != "shuffle"]
+            _compare(trial, turn, one, other, f"{who(viewer)} can follow cards through a shuffle")
+
+
+def check_pending_move(trial: Trial, turn: Turn) -> None:
+    """While others have yet to make the same choice, they must not learn what was chosen."""
+    if not turn.attempt or turn.action in trial.disclosing:
+        return
+    seat, made = turn.attempt
+    before, after = turn.before.position, turn.step.state.position
+    undecided = [
+        other
+        for other, prompt in before.prompts.items()
+        if after.prompts.get(other) is prompt
+        and any(action.name == made.action for action in prompt.actions)
+    ]
+    [action] = [each for each in before.prompts[seat].actions if each.name == made.action]
+    for _ in range(_OTHER_VALUES_TRIED if undecided else 0):
+        value = action.sample(trial.random, before.grid)
+        # How many cards move is plain to see, even face down.
+        if isinstance(action, PickCards) and len(value) != len(made.value):  # type: ignore[arg-type]
+            continue
+        with suppress(Refusal):
+            twin = Attempt(seat, Move(made.action, value)).on(trial.game, turn.before)
+            for viewer in (*undecided, None):
+                one, other = _sent(turn.step, viewer), _sent(twin, viewer)
+                if one != other:
+                    raise Fault(
+                        f"{who(viewer)} can tell {turn.attempt} from {value!r} before everyone"
+                        f" has chosen: {difference(one, other)}. {_advice(turn)}"
+                    )
+
+
+def check_bots_are_blind(trial: Trial, turn: Turn, knowledge: Knowledge, seat: int) -> None:
+    """Each bot must make the same seeded move after the rules have run on other hidden cards."""
+    swaps = _swaps(knowledge, knowledge.recent[seat], trial.random)
+    position, events = turn.step.state.position, trial.table.events(seat)
+    seed = trial.random.random()
+
+    def moves() -> list[Move]:
+        return [
+            ask_bot(
+                trial, level, sight_of(position, trial.setup.options, seat, events, Random(seed))
+            )
+            for level in trial.game.bots
+        ]
+
+    # The rules run last on the real cards, then on the others, in case they tip a bot off.
+    _with_swaps(trial, turn, {})
+    first = moves()
+    _unless_impossible(lambda: _with_swaps(trial, turn, swaps))
+    for level, one, other in zip(trial.game.bots, first, moves(), strict=True):
+        if one != other:
+            raise Fault(
+                f"the {level} bot in seat {seat} chose {one} and then {other} from the same sight."
+                " It may use only what it is handed, and take chance only from sight.random"
+            )
+
+
+def _swaps(knowledge: Knowledge, seen: set[str], random: Random) -> dict[str, str]:
+    """Another card for each unseen one, with as many copies, so that the deck stays whole."""
+    by_copies = defaultdict(list)
+    for card, copies in knowledge.deck.items():
+        if card not in seen:
+            by_copies[copies].append(card)
+    return {
+        card: other
+        for cards in by_copies.values()
+        for card, other in zip(cards, random.sample(cards, len(cards)), strict=True)
+        if card != other
+    }
+
+
+def _renamed(cards: Any, swaps: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple([swaps.get(card, card) for card in cards])
+
+
+def _swapped(position: Position, swaps: Mapping[str, str]) -> Position:
+    prompts = {
+        seat: replace(
+            prompt,
+            actions=[
+                replace(action, options=_renamed(action.options, swaps))
+                if isinstance(action, PickCards)
+                else action
+                for action in prompt.actions
+            ],
+        )
+        for seat, prompt in position.prompts.items()
+    }
+    zones = {zone: _renamed(cards, swaps) for zone, cards in position.zones.items()}
+    return replace(position, zones=zones, prompts=prompts)
+
+
+def _with_swaps(trial: Trial, turn: Turn, swaps: Mapping[str, str]) -> play.Step:
+    if turn.attempt is None:
+        deck = _renamed(cards_of(trial.game.description.deck), swaps)
+        return play.start(StandIn(trial.game, deck), turn.before, trial.setup.seats)
+    seat, (name, value) = turn.attempt
+    offered = turn.before.position.prompts[seat].actions
+    if any(action.name == name and isinstance(action, PickCards) for action in offered):
+        value = list(_renamed(value, swaps))
+    before = replace(turn.before, position=_swapped(turn.before.position, swaps))
+    return Attempt(seat, Move(name, value)).on(trial.game, before)
+
+
+def _unless_impossible(move: Callable[[], play.Step]) -> play.Step | None:
+    """Swapped cards may contradict the rules' own state. That proves nothing either way."""
+    try:
+        return move()
+    except (Refusal, RulesError):
+        return None
+
+
+def _sent(step: play.Step, viewer: int | None) -> dict[str, Any]:
+    view, events = see(step.state.position, step.facts, viewer)
+    labels = labels_for(step.state.position, viewer)
+    sent: dict[str, Any] = as_json({"events": events, "view": view, "labels": labels})
+    return sent
+
+
+def _compare(trial: Trial, turn: Turn, one: Any, other: Any, problem: str) -> None:
+    # A viewer who is openly shown other cards may rightly be told other things as well.
+    if one != other and turn.action not in trial.disclosing and _cards(one) == _cards(other):
+        raise Fault(
+            f"{problem}. Of two tables that differ only in cards they cannot see,"
+            f" {difference(one, other)}. {_advice(turn)}"
+        )
+
+
+def _cards(sent: Mapping[str, Any]) -> list[Any]:
+    """The cards that a viewer was shown as cards, rather than told about."""
+    holders = [*sent["view"]["zones"].values()]
+    for event in sent["events"]:
+        holders += [event, *event.get("groups", ())]
+    return [holder["cards"] for holder in holders if holder.get("cards")]
+
+
+def _advice(turn: Turn) -> str:
+    return f"If the rules mean to give that away, pass disclosing=[{turn.action!r}]"

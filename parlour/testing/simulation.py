@@ -1,0 +1,124 @@
+"""Bots against bots. Each deal is played once from every side, so that its luck cancels out."""
+
+import math
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from statistics import NormalDist, fmean
+from typing import Any
+
+from ..shared.engine.position import Result
+from ..shared.rules.actions import Move
+from ..shared.rules.bots import Bot, Sight, random_bot
+from ..shared.rules.game import Game
+from .setups import setup_of
+from .table import LocalTable
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+def interval(shares: Sequence[float]) -> tuple[float, float]:
+    """The 95% interval for the mean of independent values from 0 to 1.
+
+    As in Agresti and Coull's interval, about two 0s and two 1s are added first. Without them a
+    short or one-sided run would have no variance, and so claim certainty.
+    """
+    added = _Z**2 / 2
+    size = len(shares) + 2 * added
+    centre = (sum(shares) + added) / size
+    variance = (sum(share**2 for share in shares) + added) / size - centre**2
+    margin = _Z * math.sqrt(variance / size)
+    return max(0.0, centre - margin), min(1.0, centre + margin)
+
+
+@dataclass
+class Entrant:
+    """One of the levels named, and how it has done."""
+
+    level: str
+    bot: Bot
+    # Its mean share of the win on each deal. Deals are independent; the games of one are not.
+    shares: list[float] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
+    moves: int = 0
+    cpu: float = 0.0
+    greatest_cpu: float = 0.0
+
+    @property
+    def win_rate(self) -> float:
+        return fmean(self.shares)
+
+    def move(self, sight: Sight) -> Move:
+        began = time.thread_time()
+        move = self.bot(sight)
+        spent = time.thread_time() - began
+        self.moves += 1
+        self.cpu += spent
+        self.greatest_cpu = max(self.greatest_cpu, spent)
+        return move
+
+
+class Simulation:
+    """Each level plays one side, a seat or a team, and the last also plays any sides left over."""
+
+    def __init__(
+        self,
+        game: Game[Any],
+        levels: Sequence[str],
+        seats: int | None = None,
+        options: Mapping[str, Any] | None = None,
+        seed: int = 0,
+    ) -> None:
+        game.prepare()
+        self.game, self.seed = game, seed
+        self.setup = setup_of(game.description, seats, options or {})
+        position = LocalTable(game, *self.setup).state.position
+        self.sides = len({tuple(position.team_of(seat)) for seat in range(position.seats)})
+        bots = {"random": random_bot, **game.bots}
+        levels = levels or [*reversed(bots), "random"][: min(2, self.sides)]
+        for level in levels:
+            if level not in bots:
+                raise ValueError(f"{game.id} has no bot {level!r}; it has {', '.join(bots)}")
+        if len(levels) > self.sides:
+            raise ValueError(f"{len(levels)} bots are too many for {self.sides} sides")
+        self.entrants = [Entrant(level, bots[level]) for level in levels]
+        self.deals = self.draws = 0
+
+    @property
+    def games(self) -> int:
+        return self.deals * self.sides
+
+    def play_deal(self) -> None:
+        lineup = [min(side, len(self.entrants) - 1) for side in range(self.sides)]
+        shares: list[list[float]] = [[] for _ in self.entrants]
+        for turn in range(self.sides):
+            seating = lineup[turn:] + lineup[:turn]
+            for entrant, share in zip(seating, self._play_game(seating, turn), strict=True):
+                shares[entrant].append(share)
+        for each, earned in zip(self.entrants, shares, strict=True):
+            each.shares.append(fmean(earned))
+        self.deals += 1
+
+    def _play_game(self, seating: list[int], turn: int) -> list[float]:
+        """Play with these entrants on the sides, and return each side's share of the win."""
+        deal = f"{self.seed}:{self.deals}"
+        table = LocalTable(self.game, *self.setup, seed=deal)
+        seats = range(self.setup.seats)
+        sides = sorted({tuple(table.state.position.team_of(seat)) for seat in seats})
+        sitting = {
+            seat: self.entrants[entrant]
+            for side, entrant in zip(sides, seating, strict=True)
+            for seat in side
+        }
+        result = table.play_out([sitting[seat].move for seat in seats], Random(f"{deal}:{turn}"))
+        for seat, entrant in sitting.items():
+            entrant.scores.append(result.scores[seat])
+        return self._shares(result, sides)
+
+    def _shares(self, result: Result, sides: Sequence[Sequence[int]]) -> list[float]:
+        won = [any(seat in result.winners for seat in side) for side in sides]
+        if len(sides) > 1 and len(set(won)) == 1:
+            self.draws += 1
+            return [1 / len(sides)] * len(sides)
+        return [1 / sum(won) if each else 0.0 for each in won]

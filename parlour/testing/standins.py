@@ -1,0 +1,60 @@
+"""Games that pass every call on to a real one, to watch it or to change its luck."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from ..shared.rules.game import Game
+from ..shared.rules.table import Table
+
+
+class StandIn(Game[Any]):
+    """The same game, perhaps with its unshuffled deck in another order."""
+
+    def __init__(self, game: Game[Any], deck: Sequence[str] = ()) -> None:
+        self.game = game
+        self.description = replace(game.description, deck=tuple(deck)) if deck else game.description
+        self.state_decoder = game.state_decoder
+
+    def call(self, table: Table[Any], rules: Callable[[Table[Any]], None]) -> None:
+        rules(table)
+
+    def start(self, table: Table[Any]) -> None:
+        self.call(table, self.game.start)
+
+    def act(self, table: Table[Any], seat: int, action: str, value: Any) -> None:
+        self.call(table, lambda handed: self.game.act(handed, seat, action, value))
+
+    def resume(self, table: Table[Any]) -> None:
+        self.call(table, self.game.resume)
+
+
+class Watched(StandIn):
+    """Keeps each state as the rules left it, before it was stored."""
+
+    def __init__(self, game: Game[Any]) -> None:
+        super().__init__(game)
+        self.states: list[Any] = []
+
+    def call(self, table: Table[Any], rules: Callable[[Table[Any]], None]) -> None:
+        rules(table)
+        self.states.append(table.state)
+
+
+class Reshuffled(StandIn):
+    """Every shuffle falls otherwise, while `table.random` gives what it gave."""
+
+    def call(self, table: Table[Any], rules: Callable[[Table[Any]], None]) -> None:
+        handed = _ShufflingTwice(table)
+        rules(handed)
+        table.state = handed.state
+
+
+class _ShufflingTwice(Table[Any]):
+    def __init__(self, table: Table[Any]) -> None:
+        super().__init__(table._surface, table.seats, table.options, table.state)
+
+    def shuffle(self, zone: str) -> None:
+        super().shuffle(zone)
+        super().shuffle(zone)
