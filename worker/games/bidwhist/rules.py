@@ -15,6 +15,7 @@ from parlour import (
 
 from . import display
 from .bids import DIRECTIONS, NO_TRUMPS, PASS, UPTOWN, Bid, bids_over
+from .bots import LEVELS
 from .state import Contract, State
 from .tricks import HAND_SIZE, LOWEST_FIRST, SEATS, kitty_size, partner_of
 
@@ -25,6 +26,7 @@ class BidWhist(Game[State]):
     summary = text("summary")
     how_to_play = text("how_to_play")
     strings = read_strings(__file__)
+    bots = LEVELS
     seats = (SEATS,)
     deck = "54"
     order = (*LOWEST_FIRST[UPTOWN], *reversed(JOKERS))

@@ -6,6 +6,7 @@ from typing import Any
 
 from parlour import Choice, Game, Option, PickCell, Table, Text, read_strings, text
 
+from .bots import LEVELS
 from .dictionary import all_words, extra_words, slurs
 from .lexicon import BLANK
 from .runs import DIRECTIONS, NO_CLAIM, Cell, Run, first_new_word, runs_within, stretch_through
@@ -34,6 +35,7 @@ class Words(Game[State]):
     summary = text("summary")
     how_to_play = text("how_to_play")
     strings = read_strings(__file__)
+    bots = LEVELS
     seats = (2, 3, 4)
     options = (
         Option("rows", text("rows"), 6, min=3, max=15),
