@@ -230,7 +230,7 @@ def test_the_winner_of_a_hand_deals_the_next(other, winner):
 def test_reaching_the_target_wins_and_adds_the_bonuses(scoring, rows):
     table = knock(knock(new_table(scoring=scoring), 0, "8H"), 1, "8H")
     assert table.view(None)["infos"] == {"score:0": 66, "score:1": 66}
-    knock(table, 0, "8H", "KC KD KH 9C 9D 9S QC QD TS 2S")
+    knock(table, 0, "8H", "KC KD KH QC QD 9S 5S 4S 2S 2D")
     assert sheet(table) == rows
     assert (list(table.result.scores), table.result.winners) == (rows[-1], (0,))
 
