@@ -116,21 +116,23 @@ def _set_faces(position: Position, zone: str, seen: tuple[int, ...]) -> None:
         position.faces[zone] = seen
 
 
-def _places(held: tuple[str, ...], effect: effects.MoveCards) -> list[int]:
-    """Where the moving cards lie in their zone. Of equal cards, the topmost goes first."""
+def _places(held: tuple[str, ...], seen: tuple[int, ...], effect: effects.MoveCards) -> list[int]:
+    """Where the moving cards lie in their zone.
+
+    Of equal cards, the most widely seen goes first, since leaving it behind would betray its
+    hidden twin; and of those, the topmost.
+    """
     if effect.cards is None:
         count = effect.count or 0
         if not 0 <= count <= len(held):
             raise fault(effect, "count", f"{effect.source} holds {len(held)} cards, not {count}")
         return list(range(len(held) - count, len(held)))
-    top_down: list[str | None] = list(reversed(held))
-    places = []
+    places: list[int] = []
     for card in effect.cards:
-        if card is None or card not in top_down:
+        copies = [place for place, each in enumerate(held) if each == card and place not in places]
+        if not copies:
             raise fault(effect, "cards", f"{card!r} is not in {effect.source}")
-        depth = top_down.index(card)
-        top_down[depth] = None
-        places.append(len(held) - 1 - depth)
+        places.append(max(copies, key=lambda at: (seen[at] == EVERYONE, seen[at].bit_count(), at)))
     return places
 
 
@@ -144,7 +146,7 @@ def _without(items: tuple[V, ...], places: list[int]) -> tuple[V, ...]:
 def _move(position: Position, effect: effects.MoveCards) -> Exposure:
     source, to = effect.source, effect.to
     held, before = position.zones[source], position.viewers_of(source)
-    places = _places(held, effect)
+    places = _places(held, before, effect)
     cards = tuple([held[place] for place in places])
     after = {None: position.visible[to], "up": EVERYONE, "down": NOBODY}[effect.face]
 

@@ -1,5 +1,6 @@
 """Whether an effect makes sense in a position. Moves of cards are checked as they are made."""
 
+import math
 from collections.abc import Iterable
 
 from ..rules import effects
@@ -48,10 +49,17 @@ def check(position: Position, effect: effects.Effect) -> None:
             check_zone(position, effect, "to", effect.to)
             if (effect.cards is None) == (effect.count is None):
                 raise fault(effect, "cards", "give either cards or count")
+            if effect.face not in (None, "up", "down"):
+                raise fault(effect, "face", "must be up or down")
         case effects.Prompt():
             _check_prompt(position, effect)
-        case effects.Say() | effects.Info():
+        case effects.Say():
             _check_seats(position, effect, "to", effect.to)
+        case effects.Info():
+            _check_seats(position, effect, "to", effect.to)
+            # JSON would turn it into null, which the log would read as clearing the info.
+            if isinstance(effect.value, float) and not math.isfinite(effect.value):
+                raise fault(effect, "value", "must be a finite number")
         case effects.Shuffle():
             check_zone(position, effect, "zone", effect.zone)
         case effects.Reveal():

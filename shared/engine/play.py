@@ -23,6 +23,7 @@ from .log import Entry, as_outcome, decode_entry, encode_entry
 from .position import Position, viewer_bit
 
 MAX_AGAIN = 100
+_decode_text = msgspec.json.Decoder(Text).decode
 
 
 class TableState(Struct, frozen=True):
@@ -163,15 +164,17 @@ def apply(game: Game[Any], state: TableState, seat: int, prompt: int, move: Move
 def concede(state: TableState, seat: int, reason: effects.Reason) -> Step:
     """End the game with a seat and its team as the losers, at the scores shown to everyone."""
     position = state.position
-    shown = [position.infos.get(f"score:{each}") for each in range(position.seats)]
-    scores = [
-        info.value if info and info.to is None and isinstance(info.value, int | float) else 0
-        for info in shown
-    ]
+    scores = [_public_score(position, each) for each in range(position.seats)]
     winners = [each for each in range(position.seats) if each not in position.team_of(seat)]
     draft = _Draft(state)
     draft.record(effects.Finish(scores, winners, reason=reason))
     return draft.step()
+
+
+def _public_score(position: Position, seat: int) -> int | float:
+    info = position.infos.get(f"score:{seat}")
+    value = info.value if info and info.to is None else None
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else 0
 
 
 def abandon(state: TableState) -> Step:
@@ -212,5 +215,10 @@ def _left_out(position: Position, seat: int, action: PickCards, move: Move) -> b
 
 
 def _in_own_words(game: Game[Any], reason: Text) -> Refusal:
-    english = render(reason, game.description.strings.get("en", {}))
+    try:
+        # What cannot be sent must fail here, as a fault of the game's.
+        _decode_text(msgspec.json.encode(reason))
+        english = render(reason, game.description.strings.get("en", {}))
+    except (AttributeError, TypeError, ValueError, msgspec.MsgspecError) as error:
+        raise RulesError(f"a refusal's reason must be a text: {error}") from error
     return Refusal("refused_by_rules", text=reason, why=english)

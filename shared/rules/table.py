@@ -25,6 +25,11 @@ class Surface(Protocol):
     def dice(self) -> Dice: ...
 
 
+def _fixed(to: Audience) -> Audience:
+    """A copy, so that rules which go on to change their list do not widen the audience."""
+    return None if to is None else tuple(to)
+
+
 class Table(Generic[State]):
     """Each effect shows at once in what you read. If the call raises, none of them happened."""
 
@@ -84,7 +89,7 @@ class Table(Generic[State]):
 
     def reveal(self, zone: str, *, to: Audience = None) -> None:
         """Let the cards now in a zone be seen, until they move or are shuffled."""
-        self._surface.apply(effects.Reveal(zone, to))
+        self._surface.apply(effects.Reveal(zone, _fixed(to)))
 
     def show(
         self,
@@ -97,7 +102,7 @@ class Table(Generic[State]):
     ) -> None:
         """Keep cards on display, wherever they go next. No groups clears the display."""
         fixed = tuple(replace(group, cards=tuple(group.cards)) for group in groups)
-        self._surface.apply(effects.Show(name, title, fixed, to, style))
+        self._surface.apply(effects.Show(name, title, fixed, _fixed(to), style))
 
     def sheet(
         self,
@@ -113,14 +118,14 @@ class Table(Generic[State]):
         """Show a score sheet or a table of results. No columns clears it."""
         cells = tuple(tuple(row) for row in rows)
         self._surface.apply(
-            effects.Sheet(name, tuple(columns), cells, title, to, style, tuple(highlight))
+            effects.Sheet(name, tuple(columns), cells, title, _fixed(to), style, tuple(highlight))
         )
 
     def info(
         self, name: str, value: Value | None, *, label: Text | None = None, to: Audience = None
     ) -> None:
         """Keep a value in sight, or clear it with None. `score:0` belongs to seat 0."""
-        self._surface.apply(effects.Info(name, value, label, to))
+        self._surface.apply(effects.Info(name, value, label, _fixed(to)))
 
     def decorate(self, seat: int, name: str, text: Text | None) -> None:
         """Put a badge on a seat, or take it off with None."""
@@ -141,7 +146,7 @@ class Table(Generic[State]):
 
     def say(self, text: Text, *, to: Audience = None) -> None:
         """Add a line to the log that players read."""
-        self._surface.apply(effects.Say(text, to))
+        self._surface.apply(effects.Say(text, _fixed(to)))
 
     def prompt(self, seat: int, text: Text = "", *actions: Action) -> None:
         """Ask a seat for one of these actions. With none, withdraw the seat's prompt."""

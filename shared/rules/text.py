@@ -26,7 +26,8 @@ PLACEHOLDER = re.compile(r"\{(\w+)(?::(\w+))?\}")
 
 def text(key: str, /, **args: Any) -> Phrase:
     """A phrase from the game's strings. A key that is not there serves as its own template."""
-    return Phrase(key, args)
+    # Lists are copied, so that the phrase says what was so when it was made.
+    return Phrase(key, {name: it.copy() if type(it) is list else it for name, it in args.items()})
 
 
 def read_strings(beside: str) -> Strings:
@@ -56,7 +57,7 @@ def render(words: Text, strings: Mapping[str, Template], names: Sequence[str] = 
         if style == "card":
             return card_label(str(value))
         if style == "suit":
-            return SUIT_SIGNS.get(value, str(value))
+            return SUIT_SIGNS.get(str(value), str(value))
         return str(value)
 
     args = words.args
