@@ -42,6 +42,7 @@ def check_game(
     though unseen, as in "the 2♣ leads". `disclosing` are actions, or "start", whose outcome by
     the rules tells something of a secret, as when the holder of that card is asked to lead.
     """
+    __tracebackhide__ = True  # pytest then shows the failure without this function's source.
     game.prepare()
     random = Random(seed)
     setups, mixtures = covering(game.description, seats, options or {}, random)

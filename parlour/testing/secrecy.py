@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ..shared.engine import play
 from ..shared.engine.position import Position
-from ..shared.engine.sight import as_json, sight_of
+from ..shared.engine.sight import as_json
 from ..shared.engine.views import labels_for, see
 from ..shared.refusals import Refusal
 from ..shared.rules import effects
@@ -84,16 +84,10 @@ def check_pending_move(trial: Trial, turn: Turn) -> None:
 def check_bots_are_blind(trial: Trial, turn: Turn, knowledge: Knowledge, seat: int) -> None:
     """Each bot must make the same seeded move after the rules have run on other hidden cards."""
     swaps = _swaps(knowledge, knowledge.recent[seat], trial.random)
-    position, events = turn.step.state.position, trial.table.events(seat)
-    seed = trial.random.random()
+    table, seed = trial.table, trial.random.random()
 
     def moves() -> list[Move]:
-        return [
-            ask_bot(
-                trial, level, sight_of(position, trial.setup.options, seat, events, Random(seed))
-            )
-            for level in trial.game.bots
-        ]
+        return [ask_bot(trial, level, table.sight(seat, Random(seed))) for level in trial.game.bots]
 
     # The rules run last on the real cards, then on the others, in case they tip a bot off.
     _with_swaps(trial, turn, {})

@@ -96,8 +96,9 @@ class LocalTable:
         """Put exactly these cards in these zones, to set up a worked case.
 
         Cards come from wherever they lie, and those they displace fill the gaps or go under
-        `deck`. An open prompt that offered a whole zone offers its new cards. The log does not
-        record this, so the table can no longer be replayed.
+        `deck`; if `deck` is arranged too, they leave the table. An open prompt that offered a
+        whole zone offers its new cards. The log does not record this, so the table can no longer
+        be replayed.
         """
         before = self.state.position
         position = replace(before.next(), seq=before.seq)
