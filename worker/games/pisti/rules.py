@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 
 from parlour import Game, Group, Option, PickCards, Table, Text, Zone, rank, read_strings, text
 
-from .scoring import MOST_CARDS_BONUS, captures, pisti_bonus, points
-
-HAND_SIZE = 4
+from .bots import LEVELS
+from .scoring import HAND_SIZE, MOST_CARDS_BONUS, captures, pisti_bonus, points
 
 
 @dataclass
@@ -43,6 +42,7 @@ class Pisti(Game[State]):
         ),
         Option("teams", text("teams"), True, (True, False), seats=(4,)),
     )
+    bots = LEVELS
 
     def start(self, table: Table[State]) -> None:
         if len(sides(table)) < table.seats:

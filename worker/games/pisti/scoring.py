@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from parlour import rank
 
+HAND_SIZE = 4
+PISTI_BONUS = 10
 MOST_CARDS_BONUS = 3
 _SPECIAL_CARDS = {"2C": 2, "TD": 3}
 
@@ -20,4 +22,4 @@ def pisti_bonus(card: str, pile: Sequence[str], *, turkish: bool, last_card: boo
     """The bonus for playing a card on a pile: something only for matching a lone card's rank."""
     if len(pile) != 1 or rank(card) != rank(pile[0]) or (turkish and last_card):
         return 0
-    return 20 if turkish and rank(card) == "J" else 10
+    return 2 * PISTI_BONUS if turkish and rank(card) == "J" else PISTI_BONUS
