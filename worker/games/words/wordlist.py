@@ -36,6 +36,8 @@ def read_words(file: Path) -> frozenset[str]:
             left_out.append(f"line {number}, {entry[:30]!r}")
     if left_out and not words:
         raise ValueError(f"no line is one word of two or more letters a-z (see {left_out[0]})")
+    if not words:
+        log.warning("%s holds no words", file)
     if left_out:
         log.warning(
             "%s: left out what is not one word of two or more letters a-z (%d in all, from %s)",
