@@ -11,7 +11,6 @@ REASONS: dict[str, tuple[str, str]] = {
     "bad_message": ("bad_request", "That request is not understood: {detail}"),
     "bad_protocol": ("bad_request", "This site speaks protocol {protocol}."),
     "bad_name": ("bad_request", "A name is 1 to {limit} characters, without control characters."),
-    "already_greeted": ("bad_request", "This connection belongs to another player."),
     "bad_seats": ("bad_request", "This game's seat counts are: {seats}."),
     "bad_bots": ("bad_request", "Bots can take from 0 to {limit} seats at this table."),
     "bad_level": ("bad_request", "This game's bot levels are: {levels}."),

@@ -1,4 +1,6 @@
-"""The `parlour` command."""
+"""The `parlour` command. Each command imports what it runs, so that `--help` is quick."""
+
+from typing import Annotated
 
 import typer
 
@@ -6,14 +8,62 @@ from .simulate import simulate
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
+Host = Annotated[str | None, typer.Option(help="Address to listen on.", show_default="127.0.0.1")]
+Port = Annotated[int | None, typer.Option(help="Port to listen on.", show_default="8000")]
+RedisUrl = Annotated[
+    str | None, typer.Option(help="The Redis to use.", show_default="redis://127.0.0.1:6379")
+]
+
 
 @app.callback()
 def parlour() -> None:
-    """A self-hosted site for turn-based card and word games."""
+    """A self-hosted site for turn-based card and word games.
+
+    Each flag is also a variable, such as PARLOUR_REDIS_URL.
+    """
+
+
+@app.command()
+def serve(
+    host: Host = None,
+    port: Port = None,
+    data_dir: Annotated[
+        str | None, typer.Option(help="Where games are kept.", show_default="your data folder")
+    ] = None,
+    redis_url: Annotated[
+        str | None, typer.Option(help="Use this Redis, rather than starting one.")
+    ] = None,
+    lan: Annotated[bool, typer.Option("--lan", help="Let phones on this network in.")] = False,
+) -> None:
+    """Run the whole site on this machine."""
+    from .running import run_until_stopped
+    from .services import run_site
+
+    run_until_stopped(
+        run_site, host=host, port=port, data_dir=data_dir, redis_url=redis_url, lan=lan or None
+    )
+
+
+@app.command()
+def gateway(host: Host = None, port: Port = None, redis_url: RedisUrl = None) -> None:
+    """Run one gateway, which serves the pages and the sockets."""
+    from .running import run_until_stopped
+    from .services import run_gateway
+
+    run_until_stopped(run_gateway, host=host, port=port, redis_url=redis_url)
+
+
+@app.command()
+def worker(redis_url: RedisUrl = None) -> None:
+    """Run one worker, which holds its share of the tables and applies the rules."""
+    from .running import run_until_stopped
+    from .services import run_worker
+
+    run_until_stopped(run_worker, redis_url=redis_url)
 
 
 app.command()(simulate)
 
 
 def main() -> None:
-    app()
+    app(prog_name="parlour")

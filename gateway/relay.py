@@ -1,0 +1,135 @@
+"""Carries commands to the partitions' streams, and their batches back to the sockets."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Iterable
+from typing import Protocol
+
+from ..shared import keys, wire
+from ..shared.batches import Batch
+from ..shared.commands import Ask, Command, Parcel, Present, Resync, post
+from ..shared.refusals import Refusal
+from ..shared.site import pause
+from ..shared.store import Store, StoreError
+
+# Workers send at least an empty batch every second.
+_SILENCE_SECONDS = 3
+# Longer than a failover takes, so that players ride one out with no error.
+_UNHELD_SECONDS = 8
+_MAX_WAITING_COMMANDS = 50_000
+
+log = logging.getLogger(__name__)
+
+
+class Listener(Protocol):
+    """A socket, as far as the relay is concerned."""
+
+    def deliver(self, note: bytes, frame: bytes) -> None: ...
+    def refuse(self, request: str | None, refusal: Refusal) -> None: ...
+    def watches(self) -> Iterable[tuple[str, Present]]: ...
+
+
+class Relay:
+    def __init__(self, gateway: str, store: Store) -> None:
+        self.listeners: dict[int, Listener] = {}
+        #: Set by the heartbeat: whether Redis takes writes, and which backlogs are too long.
+        self.writable = True
+        self.congested: set[str] = set()
+        self.subscribed = asyncio.Event()
+        self._gateway = gateway
+        self._store = store
+        self._waiting: dict[str, list[Command]] = {}
+        self._has_work = asyncio.Event()
+        self._expected: dict[str, tuple[str, int]] = {}
+        self._heard: dict[str, float] = {}
+        self._started = time.monotonic()
+        self._missed_nothing = True
+        # Partitions that may have the wrong idea of what this gateway watches.
+        self._stale: set[str] = set()
+
+    def has_heard(self, partitions: Iterable[str]) -> bool:
+        return all(partition in self._heard for partition in partitions)
+
+    def _accepts(self, partition: str) -> bool:
+        return (
+            self.writable
+            and partition not in self.congested
+            and time.monotonic() - self._heard.get(partition, self._started) < _UNHELD_SECONDS
+            and len(self._waiting.get(partition, ())) < _MAX_WAITING_COMMANDS
+        )
+
+    def send(self, partition: str, command: Command) -> None:
+        if self._accepts(partition):
+            self._waiting.setdefault(partition, []).append(command)
+            self._has_work.set()
+        else:
+            self._lost(partition, [command])
+
+    def _lost(self, partition: str, commands: Iterable[Command]) -> None:
+        self._stale.add(partition)
+        for command in commands:
+            if isinstance(command, Ask) and (listener := self.listeners.get(command.socket)):
+                listener.refuse(command.request.id, Refusal("unavailable"))
+
+    async def post_commands(self) -> None:
+        """All that gathers for a partition during one write goes into one entry of the next."""
+        while True:
+            await self._has_work.wait()
+            self._has_work.clear()
+            self._watch_again()
+            waiting, self._waiting = self._waiting, {}
+            calls = [
+                post(partition, wire.encode(Parcel(self._gateway, commands)))
+                for partition, commands in waiting.items()
+            ]
+            try:
+                replies = await self._store.attempt(calls)
+            except StoreError as error:
+                replies = [error] * len(calls)
+            for (partition, commands), reply in zip(waiting.items(), replies, strict=True):
+                if isinstance(reply, StoreError):
+                    self._lost(partition, commands)
+
+    def _watch_again(self) -> None:
+        if stale := {partition for partition in self._stale if self._accepts(partition)}:
+            self._stale -= stale
+            for partition in stale:
+                self._waiting.setdefault(partition, []).append(Resync())
+            for listener in self.listeners.values():
+                for partition, present in listener.watches():
+                    if partition in stale:
+                        self._waiting[partition].append(present)
+
+    async def forward_batches(self, stop: asyncio.Event) -> None:
+        channel = keys.gateway_channel(self._gateway)
+        while not stop.is_set():
+            try:
+                async for payload in self._store.listen(channel, _SILENCE_SECONDS):
+                    if payload is None:
+                        self.subscribed.set()
+                    else:
+                        self._forward(payload)
+            except StoreError:
+                await pause(stop, 0.1)
+            # Whatever was published before the next subscription is lost.
+            self._expected.clear()
+            self._missed_nothing = False
+
+    def _forward(self, payload: bytes) -> None:
+        try:
+            batch = Batch.decode(payload)
+            for note, socket, frame in batch.deliveries():
+                if listener := self.listeners.get(socket):
+                    listener.deliver(note, frame)
+        except ValueError:
+            log.error("Ignored a message on this gateway's channel that is not a batch.")
+            return
+        partition, place = batch.partition, (batch.incarnation, batch.number)
+        first_of_all = self._missed_nothing and batch.number == 1 and partition not in self._heard
+        if self._expected.get(partition) != place and not first_of_all:
+            self._stale.add(partition)
+        if partition in self._stale:
+            self._has_work.set()
+        self._expected[partition] = (batch.incarnation, batch.number + 1)
+        self._heard[partition] = time.monotonic()

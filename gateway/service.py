@@ -1,0 +1,160 @@
+"""The gateway process: listens, keeps its heartbeat, and stops without stranding anyone."""
+
+import asyncio
+import contextlib
+import errno
+import secrets
+import socket
+import time
+
+from websockets.frames import CloseCode
+
+from ..shared import keys
+from ..shared.settings import Settings, StartupError
+from ..shared.site import ALIVE_MS, LUA_NOW, Outage, open_site, pause, process_id, unreachable
+from ..shared.store import TIMEOUT_SECONDS, Script, Store, StoreError
+from .connection import Connection
+from .hub import Hub
+from .identity import Tokens
+from .limits import Addresses
+from .pages import Pages
+from .relay import Relay
+
+_BEAT_SECONDS = 0.5
+_FAREWELL_SECONDS = 1
+
+# KEYS: gateways.  ARGV: gateway, lifetime.
+# A full Redis refuses this, as it does commands. Workers then see no gateway, and stop the clocks.
+_HEARTBEAT = Script(
+    LUA_NOW
+    + """
+redis.call('ZADD', KEYS[1], now, ARGV[1])
+redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now - ARGV[2])
+return now
+"""
+)
+# KEYS: site.  ARGV: the secret to keep if there is none.
+_SECRET = Script(
+    "redis.call('HSETNX', KEYS[1], 'secret', ARGV[1]) return redis.call('HGET', KEYS[1], 'secret')",
+    when_full=True,
+)
+
+
+def listen_on(host: str, port: int) -> socket.socket:
+    """Take the port before anything else starts, so that a taken one costs nothing."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=4096)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            advice = f"Port {port} is taken. Stop what is using it, or choose another with --port."
+        else:
+            why = (error.strerror or "").partition(" (while")[0]
+            advice = f"Cannot listen on {host}:{port} ({why}). Check --host and --port."
+        raise StartupError(advice) from None
+
+
+class Gateway:
+    def __init__(self, settings: Settings, store: Store, listener: socket.socket) -> None:
+        self.id = process_id()
+        tokens = Tokens(settings.secret or secrets.token_hex(32))
+        relay = Relay(self.id, store)
+        self.hub = Hub(settings, store, relay, tokens, Addresses(settings), settings.partitions)
+        self._listener = listener
+        self._connections: set[Connection] = set()
+
+    async def start(self) -> None:
+        hub = self.hub
+        try:
+            hub.partitions = await open_site(hub.store, hub.partitions)
+            await self._agree_on_secret()
+        except StoreError as error:
+            raise unreachable(hub.store, error) from error
+
+    @property
+    def has_workers(self) -> bool:
+        return self.hub.relay.has_heard(keys.partition_names(self.hub.partitions))
+
+    async def run(self, stop: asyncio.Event) -> None:
+        hub, pages = self.hub, Pages(self.hub)
+        async with asyncio.TaskGroup() as group:
+            relaying = [
+                group.create_task(hub.relay.forward_batches(stop)),
+                group.create_task(hub.relay.post_commands()),
+            ]
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(hub.relay.subscribed.wait(), TIMEOUT_SECONDS)
+            server = await asyncio.get_running_loop().create_server(
+                lambda: Connection(hub, pages, self._connections), sock=self._listener, backlog=4096
+            )
+            beating = group.create_task(self._beat(stop))
+            while not stop.is_set():
+                await pause(stop, min(1, hub.settings.hello_seconds / 2))
+                now = time.monotonic()
+                for connection in list(self._connections):
+                    connection.check(now)
+                hub.addresses.forget_idle()
+            server.close()
+            # The workers are not told who is leaving. They see this gateway lapse instead, and
+            # so know that its players did not choose to go.
+            for task in relaying:
+                task.cancel()
+            await self._send_everyone_elsewhere()
+            await beating
+        with contextlib.suppress(StoreError):
+            await hub.store.call("ZREM", keys.GATEWAYS, self.id)
+
+    async def _send_everyone_elsewhere(self) -> None:
+        for connection in list(self._connections):
+            connection.close(CloseCode.SERVICE_RESTART, "This gateway is stopping.")
+        patience = time.monotonic() + _FAREWELL_SECONDS
+        while self._connections and time.monotonic() < patience:
+            await asyncio.sleep(0.02)
+        for connection in list(self._connections):
+            connection.abort()
+
+    async def _agree_on_secret(self) -> None:
+        hub = self.hub
+        if not hub.settings.secret:
+            stored = await hub.store.call(*_SECRET([keys.SITE], hub.tokens.secret))
+            hub.tokens.secret = stored.decode()
+
+    async def _beat(self, stop: asyncio.Event) -> None:
+        outage = Outage("gateway")
+        while not stop.is_set():
+            try:
+                await self._report_in()
+                outage.ended()
+            except StoreError as error:
+                outage.began(error)
+            self.hub.relay.writable = not outage.ongoing
+            await pause(stop, _BEAT_SECONDS / 4 if outage.ongoing else _BEAT_SECONDS)
+
+    async def _report_in(self) -> None:
+        hub = self.hub
+        names = keys.partition_names(hub.partitions)
+        try:
+            site, redis_now, *backlogs = await hub.store.attempt(
+                [
+                    ("HMGET", keys.SITE, "partitions", "secret"),
+                    _HEARTBEAT([keys.GATEWAYS], self.id, ALIVE_MS),
+                    *(("XLEN", keys.in_partition(name, "commands")) for name in names),
+                ]
+            )
+        except StoreError:
+            hub.reaches_redis = False
+            raise
+        hub.reaches_redis = not isinstance(site, StoreError)
+        for reply in (site, redis_now):
+            if isinstance(reply, StoreError):
+                raise reply
+        hub.clock_offset = redis_now - int(time.time() * 1000)
+        hub.partitions = max(hub.partitions, int(site[0] or 0))
+        hub.relay.congested = {
+            name
+            for name, backlog in zip(names, backlogs, strict=True)
+            if isinstance(backlog, StoreError) or backlog >= hub.settings.backlog_limit
+        }
+        if site[1] != hub.tokens.secret.encode():
+            # Redis may have come back empty.
+            await self._agree_on_secret()

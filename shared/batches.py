@@ -1,0 +1,41 @@
+"""What travels on a gateway's channel: frames ready to send, which it forwards unparsed.
+
+    t3 x7f2kq9m 41                      partition, incarnation, number
+    - 12,15 {"type":"update",…}         note, sockets, frame
+
+JSON holds no raw newline, so a line is a frame.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+NO_NOTE = b"-"
+# The socket no longer awaits a match. Any other note names a table whose watch has failed.
+MATCHED = b"matched"
+
+
+class Batch(NamedTuple):
+    partition: str
+    incarnation: str
+    number: int
+    lines: list[bytes]
+
+    def encode(self) -> bytes:
+        header = f"{self.partition} {self.incarnation} {self.number}".encode()
+        return b"\n".join([header, *self.lines])
+
+    @classmethod
+    def decode(cls, payload: bytes) -> "Batch":
+        header, *lines = payload.split(b"\n")
+        partition, incarnation, number = header.decode().split(" ")
+        return cls(partition, incarnation, int(number), lines)
+
+    def deliveries(self) -> Iterator[tuple[bytes, int, bytes]]:
+        for each in self.lines:
+            note, sockets, frame = each.split(b" ", 2)
+            for socket in sockets.split(b","):
+                yield note, int(socket), frame
+
+
+def line(note: bytes, sockets: Iterable[int], frame: bytes) -> bytes:
+    return b"%b %b %b" % (note, ",".join(map(str, sockets)).encode(), frame)

@@ -1,0 +1,74 @@
+"""Every setting. Each is read from the variable `PARLOUR_` + its name in capitals."""
+
+import ipaddress
+import os
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+Seconds = Annotated[float, Meta(gt=0, le=10**7)]
+Limit = Annotated[int, Meta(ge=1)]
+MIN_SECRET_LENGTH = 32
+
+
+class StartupError(Exception):
+    """Why a process cannot start, in one line that says what to do."""
+
+
+class Settings(Struct, frozen=True):
+    host: str = "127.0.0.1"
+    port: Annotated[int, Meta(ge=0, le=65535)] = 8000
+    lan: bool = False
+    data_dir: str = ""
+    redis_url: str = ""
+    secret: str = ""
+    partitions: Annotated[int, Meta(ge=1, le=999)] = 16
+
+    turn_seconds: Seconds = 60
+    grace_seconds: Seconds = 60
+    bot_delay: Annotated[float, Meta(ge=0, le=60)] = 0.7
+    keep_days: Annotated[float, Meta(ge=0.01, le=36500)] = 90
+
+    rate_limit: Annotated[float, Meta(ge=0, le=10**6)] = 50
+    hello_seconds: Seconds = 10
+    sockets_per_address: Limit = 500
+    guests_per_address: Limit = 600
+    tables_per_player: Limit = 100
+    watches_per_socket: Limit = 50
+    backlog_limit: Limit = 10_000
+    trusted_proxies: str = ""
+    origins: str = ""
+
+    def __post_init__(self) -> None:
+        if 0 < len(self.secret) < MIN_SECRET_LENGTH:
+            raise StartupError(f"PARLOUR_SECRET must be at least {MIN_SECRET_LENGTH} characters.")
+        try:
+            self.proxy_networks()
+        except ValueError as error:
+            raise StartupError(f"PARLOUR_TRUSTED_PROXIES is not usable: {error}.") from None
+
+    def proxy_networks(self) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
+        return [ipaddress.ip_network(each, strict=False) for each in listed(self.trusted_proxies)]
+
+
+def listed(setting: str) -> list[str]:
+    return setting.replace(",", " ").split()
+
+
+def read_settings(environment: Mapping[str, str] = os.environ, **flags: Any) -> Settings:
+    """A flag that is not None wins over its variable. An empty variable counts as unset."""
+    values = {}
+    for field in msgspec.structs.fields(Settings):
+        name = f"PARLOUR_{field.name.upper()}"
+        given = environment.get(name, "").strip() or None
+        if flags.get(field.name) is not None:
+            name, given = f"--{field.name.replace('_', '-')}", flags[field.name]
+        if given is not None:
+            try:
+                values[field.name] = msgspec.convert(given, field.type, strict=False)
+            except msgspec.ValidationError as error:
+                problem = str(error).replace(", got `str`", "")
+                raise StartupError(f"{name} cannot be {given!r}. {problem}.") from None
+    return Settings(**values)

@@ -1,0 +1,32 @@
+"""Partition time: Redis's clock in milliseconds, less every spell in which nobody could play."""
+
+import time
+
+
+class PartitionClock:
+    def __init__(self, redis_now: int, paused: int) -> None:
+        self.paused = paused
+        self.loaded_at = redis_now - paused
+        #: Every command stamped before this has been applied, so timers may fire up to here.
+        self.settled = self.loaded_at
+        self._redis_now = redis_now
+        self._read_at = time.monotonic()
+
+    @property
+    def wall(self) -> int:
+        """An estimate of Redis's clock."""
+        return self._redis_now + int((time.monotonic() - self._read_at) * 1000)
+
+    @property
+    def now(self) -> int:
+        return self.wall - self.paused
+
+    def reach(self, stamp: int, reachable_until: int) -> None:
+        """The stream has been read as far as this moment of Redis's clock."""
+        self.settled = max(self.settled, min(stamp, reachable_until) - self.paused)
+
+    def observe(self, redis_now: int, reachable_until: int) -> None:
+        """Note Redis's clock. Time past `reachable_until`, when no gateway worked, is a pause."""
+        self.paused += max(0, redis_now - max(reachable_until, self._redis_now))
+        self._redis_now = redis_now
+        self._read_at = time.monotonic()

@@ -1,0 +1,68 @@
+"""A partition's numbered batches to each gateway."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from ..shared import batches, keys, wire
+from ..shared.commands import ReplyTo
+from ..shared.refusals import Refusal
+from ..shared.site import ALIVE_MS
+from ..shared.store import Call
+
+
+@dataclass(slots=True)
+class _Link:
+    incarnation: str = field(default_factory=lambda: keys.random_id(8))
+    sent: int = 0
+    lines: list[bytes] = field(default_factory=list)
+    # When the gateway last sent a command, by Redis's clock.
+    heard: int = 0
+
+
+class Links:
+    def __init__(self, partition: str) -> None:
+        self._partition = partition
+        self._links: dict[str, _Link] = {}
+
+    def _to(self, gateway: str) -> _Link:
+        link = self._links.get(gateway)
+        if link is None:
+            link = self._links[gateway] = _Link()
+        return link
+
+    def heard_from(self, gateway: str, stamp: int) -> None:
+        self._to(gateway).heard = stamp
+
+    def send(
+        self, gateway: str, sockets: Iterable[int], frame: bytes, note: bytes = batches.NO_NOTE
+    ) -> None:
+        self._to(gateway).lines.append(batches.line(note, sockets, frame))
+
+    def answer(self, reply: ReplyTo, message: wire.Message) -> None:
+        self.send(reply.gateway, [reply.socket], wire.encode(message))
+
+    def refuse(self, reply: ReplyTo, refusal: Refusal) -> None:
+        self.answer(reply, wire.error_for(reply.request, refusal))
+
+    def lapse(self, live: Collection[str], redis_now: int) -> list[str]:
+        """Forget the gateways that have died, and name them."""
+        dead = [
+            gateway
+            for gateway, link in self._links.items()
+            if gateway not in live and not link.lines and redis_now - link.heard > ALIVE_MS
+        ]
+        for gateway in dead:
+            del self._links[gateway]
+        return dead
+
+    def publish(self, even_if_empty: Collection[str] = ()) -> list[Call]:
+        for gateway in even_if_empty:
+            self._to(gateway)
+        calls: list[Call] = []
+        for gateway, link in self._links.items():
+            if link.lines or gateway in even_if_empty:
+                link.sent += 1
+                batch = batches.Batch(self._partition, link.incarnation, link.sent, link.lines)
+                calls.append(("PUBLISH", keys.gateway_channel(gateway), batch.encode()))
+                link.lines = []
+        return calls

@@ -1,0 +1,61 @@
+"""Checks a request for a table against the game's description."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from ..shared import wire
+from ..shared.commands import OpenTable, ReplyTo
+from ..shared.refusals import Refusal
+from ..shared.rules.description import Description, Scalar
+from ..shared.rules.game import Game
+from .bots import RANDOM_LEVEL
+
+
+def described(games: Mapping[str, Game[Any]], game_id: str, seats: int) -> Description:
+    game = games.get(game_id)
+    if game is None:
+        raise Refusal("unknown_game")
+    if seats not in game.description.seats:
+        raise Refusal("bad_seats", seats=game.description.seats)
+    return game.description
+
+
+def checked_options(game: Description, given: Mapping[str, Any]) -> dict[str, Scalar]:
+    options = {option.name: option for option in game.options}
+    for name, value in given.items():
+        option = options.get(name)
+        if option is None:
+            raise Refusal("unknown_option", options=list(options) or "none")
+        if not option.allows(value):
+            values = [wire.encode(each).decode() for each in option.values]
+            raise Refusal("bad_option", option=name, allowed=values or f"{option.min}–{option.max}")
+    return game.with_defaults(given)
+
+
+def order_for(
+    games: Mapping[str, Game[Any]],
+    request: wire.Create,
+    table: str,
+    host: wire.Player,
+    reply: ReplyTo,
+) -> OpenTable:
+    game = described(games, request.game, request.seats)
+    options = checked_options(game, request.options or {})
+    if not 0 <= request.bots < request.seats:
+        raise Refusal("bad_bots", limit=request.seats - 1)
+    levels = game.bots or (RANDOM_LEVEL,)
+    if request.level not in (None, RANDOM_LEVEL, *levels):
+        raise Refusal("bad_level", levels=levels)
+    strangers = request.public and request.bots < request.seats - 1
+    return OpenTable(
+        table,
+        game.id,
+        request.seats,
+        [host],
+        options,
+        request.clock or ("fast" if strangers else "none"),
+        request.public,
+        request.bots,
+        request.level or levels[0],
+        reply,
+    )

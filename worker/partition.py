@@ -1,0 +1,166 @@
+"""One claimed partition: turns stream entries and timers into a commit. It does no I/O itself."""
+
+import logging
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+
+from ..shared import keys
+from ..shared.commands import (
+    Ask,
+    Command,
+    JoinTable,
+    OpenTable,
+    Parcel,
+    ReplyTo,
+    Resync,
+    decode_parcel,
+)
+from ..shared.refusals import Refusal
+from ..shared.site import ALIVE_MS
+from ..shared.store import Argument, Call
+from . import scripts
+from .clock import PartitionClock
+from .keeper import NEVER, Context, Keeper, Site
+from .links import Links
+from .lobby import Lobby
+from .outbox import Outbox
+from .tables import Tables
+
+_TIMERS_AT_ONCE = 200
+
+log = logging.getLogger(__name__)
+
+
+def new_fence() -> str:
+    return secrets.token_hex(8)
+
+
+def claim(name: str, worker: str) -> Call:
+    names = [keys.in_partition(name, each) for each in ("lease", "meta", "outbox")]
+    return scripts.CLAIM(names, worker, ALIVE_MS, new_fence())
+
+
+def release(name: str, worker: str) -> Call:
+    return scripts.RELEASE([keys.in_partition(name, "lease")], worker)
+
+
+class Partition:
+    def __init__(self, name: str, worker: str, site: Site, claimed: Sequence[Any]) -> None:
+        fields, letters = claimed
+        words = [word.decode() for word in fields]
+        meta = dict(zip(words[::2], words[1::2], strict=True))
+        self.name = name
+        self.stream = keys.in_partition(name, "commands")
+        self.cursor = meta.get("cursor", "0-0")
+        self.clock = PartitionClock(int(meta["beat"]), int(meta["paused"]))
+        self.context = Context(name, site, self.clock, Links(name), Outbox(name, meta, letters))
+        self.keeper: Keeper[Any] = (Lobby if name == keys.LOBBY else Tables)(self.context)
+        self._worker = worker
+        self._fence = meta["fence"]
+        self._keys = [keys.in_partition(name, each) for each in ("lease", "meta", "commands")]
+        self._parcels: list[Parcel] = []
+        self._woken: list[str] = []
+
+    def receive(self, entries: Sequence[Any]) -> None:
+        for entry_id, fields in entries:
+            self.cursor = entry_id.decode()
+            stamp = int(self.cursor.partition("-")[0])
+            self.clock.reach(stamp, self.context.site.reachable_until)
+            try:
+                parcel = decode_parcel(fields[1])
+            except (msgspec.MsgspecError, ValueError, RecursionError) as error:
+                log.error("Skipped entry %s of %s: %r", self.cursor, self.stream, str(error))
+                continue
+            if not parcel.number:
+                self.context.links.heard_from(parcel.sender, stamp)
+            elif not self.context.outbox.is_news(parcel):
+                continue
+            self._parcels.append(parcel)
+
+    @property
+    def timer_due(self) -> bool:
+        return self.keeper.next_timer <= self.clock.settled
+
+    def read_timers(self) -> Call:
+        timers = keys.in_partition(self.name, "timers")
+        return ("ZRANGE", timers, 0, _TIMERS_AT_ONCE, "WITHSCORES")
+
+    def take_timers(self, reply: Sequence[bytes]) -> None:
+        self.keeper.next_timer = NEVER
+        for resident, score in zip(reply[::2], reply[1::2], strict=True):
+            due = int(float(score))
+            if due > self.clock.settled or len(self._woken) == _TIMERS_AT_ONCE:
+                self.keeper.next_timer = due
+                break
+            self._woken.append(resident.decode())
+
+    def missing(self) -> set[str]:
+        """The residents to load before `apply`."""
+        keeper = self.keeper
+        needed = set(self._woken)
+        for parcel in self._parcels:
+            for command in parcel.commands:
+                needed.update(keeper.concerns(command))
+        return {each for each in needed if each not in keeper.residents}
+
+    def apply(self) -> None:
+        for parcel in self._parcels:
+            for command in parcel.commands:
+                self._handle(parcel.sender, command)
+        for resident in self._woken:
+            self.keeper.wake(resident)
+        self._parcels, self._woken = [], []
+
+    def _handle(self, sender: str, command: Command) -> None:
+        try:
+            if isinstance(command, Resync):
+                self.keeper.drop_gateway(sender, died=False)
+            else:
+                self.keeper.handle(sender, command)
+            return
+        except Refusal as error:
+            refusal = error
+        except Exception:
+            log.exception("A %s command failed in %s.", type(command).__name__, self.name)
+            refusal = Refusal("site_fault")
+        reply = None
+        if isinstance(command, Ask):
+            reply = ReplyTo(sender, command.socket, command.request.id)
+        elif isinstance(command, OpenTable | JoinTable):
+            reply = command.reply
+        self.keeper.refuse(command, reply, refusal)
+
+    def commit(self, *, beat: bool) -> Call:
+        """The script that stores and then shows the batch. If it fails, discard this partition."""
+        context = self.context
+        if beat:
+            for gateway in context.links.lapse(context.site.gateways, self.clock.wall):
+                self.keeper.drop_gateway(gateway, died=True)
+            self.keeper.evict()
+        words: list[Argument] = []
+        for call in (
+            *self.keeper.flush(),
+            *context.outbox.writes(self.clock.wall),
+            *context.links.publish(context.site.gateways if beat else ()),
+        ):
+            words.append(len(call))
+            words += call
+        fence, self._fence = self._fence, new_fence()
+        stamp, _, serial = self.cursor.partition("-")
+        unread = f"{stamp}-{int(serial) + 1}"
+        return scripts.COMMIT(
+            self._keys,
+            *(self._worker, ALIVE_MS, fence, self._fence),
+            *(self.cursor, unread, self.clock.paused),
+            *words,
+        )
+
+    def committed(self, reply: Sequence[int]) -> None:
+        redis_now, backlog = reply
+        reachable_until = self.context.site.reachable_until
+        if not backlog:
+            self.clock.reach(redis_now, reachable_until)
+        self.clock.observe(redis_now, reachable_until)

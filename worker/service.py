@@ -1,0 +1,209 @@
+"""The worker's one loop: share out the partitions, read their streams, apply, commit."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Iterable
+from itertools import islice
+from typing import Any
+
+from ..shared import keys, wire
+from ..shared.rules.errors import RulesError
+from ..shared.rules.game import Game
+from ..shared.settings import Settings, StartupError
+from ..shared.site import ALIVE_MS, Outage, open_site, pause, process_id, unreachable
+from ..shared.store import Call, Store, StoreError
+from . import scripts
+from .bots import BotRunner
+from .keeper import Site
+from .partition import Partition, claim, release
+
+_ROSTER_SECONDS = 0.2
+_BEAT_SECONDS = 0.8
+# Gateways beat twice a second. Clocks stop once the last has been silent this long.
+_GATEWAY_SILENCE_MS = 1200
+_ENTRIES_AT_ONCE = 200
+
+log = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(self, settings: Settings, store: Store, games: Iterable[Game[Any]]) -> None:
+        self.id = process_id()
+        self.site = Site(settings, {game.id: game for game in games}, settings.partitions)
+        self.held: dict[str, Partition] = {}
+        self._store = store
+        self._bots = BotRunner(self.id, store, self.site.games)
+        self._next_roster = self._next_beat = 0.0
+
+    async def start(self) -> None:
+        for game in self.site.games.values():
+            try:
+                game.description.check()
+                game.prepare()
+            except (ValueError, OSError, RulesError) as error:
+                raise StartupError(f"The game {game.id} cannot start: {error}") from error
+        try:
+            await self._introduce()
+        except StoreError as error:
+            raise unreachable(self._store, error) from error
+
+    async def run(self, stop: asyncio.Event) -> None:
+        outage = Outage("worker")
+        try:
+            while not stop.is_set():
+                try:
+                    if time.monotonic() >= self._next_roster:
+                        await self._share_out()
+                    if self.held:
+                        await self._cycle()
+                    else:
+                        await pause(stop, _ROSTER_SECONDS)
+                    outage.ended()
+                except StoreError as error:
+                    # What Redis holds is now unknown, and memory may be ahead of it.
+                    self.held.clear()
+                    outage.began(error)
+                    await pause(stop, _ROSTER_SECONDS)
+        finally:
+            await self._retire()
+
+    async def _introduce(self) -> None:
+        self.site.partitions = await open_site(self._store, self.site.partitions)
+        described = [
+            word
+            for rank, game in enumerate(self.site.games.values())
+            for word in (game.id, wire.encode([rank, game.description]))
+        ]
+        await self._store.call(*scripts.DESCRIBE([keys.GAMES], *described))
+
+    async def _retire(self) -> None:
+        """Every batch is committed by now, so the leases can go to others at once."""
+        try:
+            await self._store.run(
+                [*(release(name, self.id) for name in self.held), ("ZREM", keys.WORKERS, self.id)]
+            )
+        except StoreError:
+            log.warning("Redis is away, so this worker's leases are left to expire.")
+        self.held.clear()
+        await self._bots.close()
+
+    async def _share_out(self) -> None:
+        store, site = self._store, self.site
+        joined, workers, gateways, partitions = await store.call(
+            *scripts.HEARTBEAT([keys.WORKERS, keys.GATEWAYS, keys.SITE], self.id, ALIVE_MS)
+        )
+        self._next_roster = time.monotonic() + _ROSTER_SECONDS
+        if joined or partitions is None:
+            # Redis may have come back empty.
+            await self._introduce()
+        site.partitions = max(site.partitions, int(partitions or 0))
+        site.gateways = frozenset(gateway.decode() for gateway in gateways[::2])
+        if gateways:
+            site.reachable_until = int(float(gateways[-1])) + _GATEWAY_SILENCE_MS
+
+        names = keys.partition_names(site.partitions)
+        rank = sorted(workers).index(self.id.encode())
+        share = len(range(rank, len(names), len(workers)))
+        if len(self.held) > share:
+            surplus = list(self.held)[share:]
+            for name in surplus:
+                del self.held[name]
+            await store.run([release(name, self.id) for name in surplus])
+        elif len(self.held) < share:
+            await self._claim([name for name in names if name not in self.held], share)
+
+    async def _claim(self, names: list[str], share: int) -> None:
+        store, mine = self._store, self.id.encode()
+        holders = await store.run([("GET", keys.in_partition(name, "lease")) for name in names])
+        pairs = list(zip(names, holders, strict=True))
+        # Leases that this worker still has come first, since nobody else can take those.
+        free = [name for wanted in (mine, None) for name, holder in pairs if holder == wanted]
+        free = free[: share - len(self.held)]
+        replies = await store.run([claim(name, self.id) for name in free])
+        for name, claimed in zip(free, replies, strict=True):
+            if claimed:
+                partition = Partition(name, self.id, self.site, claimed)
+                partition.keeper.opened(await store.run(partition.keeper.opening_reads()))
+                self.held[name] = partition
+                # The first batch under a new incarnation tells gateways to watch again.
+                self._next_beat = 0
+
+    async def _cycle(self) -> None:
+        active = await self._read()
+        if timed := [each for each in self.held.values() if each.timer_due]:
+            replies = await self._store.run([each.read_timers() for each in timed])
+            for partition, reply in zip(timed, replies, strict=True):
+                partition.take_timers(reply)
+        beat = time.monotonic() >= self._next_beat
+        if beat:
+            self._next_beat = time.monotonic() + _BEAT_SECONDS
+        # A commit is also how a partition learns that Redis's clock has reached its next timer.
+        working = [
+            each
+            for each in self.held.values()
+            if beat or each in active or each in timed or self._until_timer(each) <= 0
+        ]
+        await self._load(working)
+        for partition in working:
+            partition.apply()
+        await self._deliver(await self._commit(working, beat=beat))
+
+    def _until_timer(self, partition: Partition) -> float:
+        """Seconds until a partition should look at the clock."""
+        if partition.timer_due:
+            return 0
+        if partition.clock.wall > self.site.reachable_until:
+            return _BEAT_SECONDS
+        return (partition.keeper.next_timer - partition.clock.now) / 1000
+
+    async def _read(self) -> set[Partition]:
+        by_stream = {each.stream: each for each in self.held.values()}
+        chores = min(self._next_roster, self._next_beat) - time.monotonic()
+        wait = min(chores, *map(self._until_timer, by_stream.values()))
+        cursors = {stream: each.cursor for stream, each in by_stream.items()}
+        active = set()
+        for stream, entries in await self._store.read_streams(cursors, _ENTRIES_AT_ONCE, wait):
+            partition = by_stream[stream.decode()]
+            partition.receive(entries)
+            active.add(partition)
+        return active
+
+    async def _load(self, working: list[Partition]) -> None:
+        wanted = [
+            (partition.keeper, resident, partition.keeper.reads(resident))
+            for partition in working
+            for resident in partition.missing()
+        ]
+        replies = iter(await self._store.attempt([call for *_, calls in wanted for call in calls]))
+        for keeper, resident, calls in wanted:
+            keeper.load(resident, list(islice(replies, len(calls))))
+
+    async def _commit(self, working: list[Partition], *, beat: bool) -> list[Partition]:
+        """Returns the partitions whose commit stands."""
+        replies = await self._store.attempt([each.commit(beat=beat) for each in working])
+        stored = []
+        for partition, reply in zip(working, replies, strict=True):
+            if reply is None or isinstance(reply, StoreError):
+                why = reply or "its lease or fence has changed"
+                log.warning("Letting go of partition %s: %s", partition.name, why)
+                del self.held[partition.name]
+                continue
+            partition.committed(reply)
+            stored.append(partition)
+            while partition.context.bot_jobs:
+                self._bots.start(partition.context.bot_jobs.pop())
+        return stored
+
+    async def _deliver(self, partitions: list[Partition]) -> None:
+        """Post committed mail. What a full Redis refuses waits for the next commit."""
+        outboxes = [each.context.outbox for each in partitions]
+        while rounds := [(box, mail) for box in outboxes if (mail := box.next_letters())]:
+            calls: list[Call] = [call for _, mail in rounds for call in mail.values()]
+            replies = iter(await self._store.attempt(calls))
+            outboxes = []
+            for box, mail in rounds:
+                posted = [index for index in mail if not isinstance(next(replies), StoreError)]
+                box.delivered(posted)
+                if len(posted) == len(mail):
+                    outboxes.append(box)
