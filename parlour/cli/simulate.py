@@ -41,7 +41,7 @@ def simulate(
         rules = _game_named(game)
         simulation = Simulation(rules, levels, seats, _options(rules, option or []), seed)
     except (ValueError, OSError, RulesError) as error:
-        typer.echo(f"Cannot simulate: {error}.", err=True)
+        typer.echo(f"Cannot simulate: {str(error).removesuffix('.')}.", err=True)
         raise typer.Exit(2) from None
 
     console = Console(stderr=True)
@@ -101,7 +101,11 @@ def _report(simulation: "Simulation") -> str:
         )
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     seats, options = simulation.setup
-    settings = [f"{name}={str(value).lower()}" for name, value in options.items()]
+    settings = [
+        f"{option.name}={str(options[option.name]).lower()}"
+        for option in simulation.game.options
+        if not option.seats or seats in option.seats
+    ]
     return "\n".join(
         [
             ", ".join([simulation.game.id, f"{seats} seats", *settings]),

@@ -34,13 +34,15 @@ def check_game(
     max_moves: int = MAX_MOVES,
     mentions: Collection[str] = (),
     disclosing: Collection[str] = (),
+    overt: Collection[str] = (),
 ) -> None:
     """Play a game at every seat count and across its options. Raises `CheckFailed`.
 
     `seats` and `options` fix what they name. `tables` more are then played with options mixed at
     random, every other one by the game's own bots. `mentions` are cards that the text may name
     though unseen, as in "the 2♣ leads". `disclosing` are actions, or "start", whose outcome by
-    the rules tells something of a secret, as when the holder of that card is asked to lead.
+    the rules tells something of hidden cards, as when the holder of that card is asked to lead.
+    `overt` are actions open to several seats at once that are meant to be seen at once.
     """
     __tracebackhide__ = True  # pytest then shows the failure without this function's source.
     game.prepare()
@@ -53,7 +55,7 @@ def check_game(
         deal, moves = f"{seed}:{number}", list[Attempt]()
         try:
             table = _started(game, setup, deal)
-            trial = Trial(game, setup, table, Random(deal), mentions, disclosing)
+            trial = Trial(game, setup, table, Random(deal), mentions, disclosing, overt)
             try:
                 _Examination(trial, moves, by_bots).run(max_moves)
             finally:

@@ -54,7 +54,7 @@ def check_shuffles(trial: Trial, turn: Turn) -> None:
 
 def check_pending_move(trial: Trial, turn: Turn) -> None:
     """While others have yet to make the same choice, they must not learn what was chosen."""
-    if not turn.attempt or turn.action in trial.disclosing:
+    if not turn.attempt or turn.action in trial.overt:
         return
     seat, made = turn.attempt
     before, after = turn.before.position, turn.step.state.position
@@ -77,7 +77,8 @@ def check_pending_move(trial: Trial, turn: Turn) -> None:
                 if one != other:
                     raise Fault(
                         f"{who(viewer)} can tell {turn.attempt} from {value!r} before everyone"
-                        f" has chosen: {difference(one, other)}. {_advice(turn)}"
+                        f" has chosen: {difference(one, other)}. If it is meant to be seen,"
+                        f" pass overt=[{turn.action!r}]"
                     )
 
 
@@ -168,7 +169,8 @@ def _compare(trial: Trial, turn: Turn, one: Any, other: Any, problem: str) -> No
     if one != other and turn.action not in trial.disclosing and _cards(one) == _cards(other):
         raise Fault(
             f"{problem}. Of two tables that differ only in cards they cannot see,"
-            f" {difference(one, other)}. {_advice(turn)}"
+            f" {difference(one, other)}. If the rules mean to give that away,"
+            f" pass disclosing=[{turn.action!r}]"
         )
 
 
@@ -178,7 +180,3 @@ def _cards(sent: Mapping[str, Any]) -> list[Any]:
     for event in sent["events"]:
         holders += [event, *event.get("groups", ())]
     return [holder["cards"] for holder in holders if holder.get("cards")]
-
-
-def _advice(turn: Turn) -> str:
-    return f"If the rules mean to give that away, pass disclosing=[{turn.action!r}]"

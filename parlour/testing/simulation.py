@@ -1,5 +1,6 @@
 """Bots against bots. Each deal is played once from every side, so that its luck cancels out."""
 
+import gc
 import math
 import time
 from collections.abc import Mapping, Sequence
@@ -50,9 +51,16 @@ class Entrant:
         return fmean(self.shares)
 
     def move(self, sight: Sight) -> Move:
-        began = time.thread_time()
-        move = self.bot(sight)
-        spent = time.thread_time() - began
+        # As in timeit: a collection of the whole process's garbage is not this bot's doing.
+        collecting = gc.isenabled()
+        gc.disable()
+        try:
+            began = time.thread_time()
+            move = self.bot(sight)
+            spent = time.thread_time() - began
+        finally:
+            if collecting:
+                gc.enable()
         self.moves += 1
         self.cpu += spent
         self.greatest_cpu = max(self.greatest_cpu, spent)

@@ -77,6 +77,7 @@ class Trial(NamedTuple):
     random: Random
     mentions: Collection[str]
     disclosing: Collection[str]
+    overt: Collection[str]
 
     @property
     def viewers(self) -> list[int | None]:

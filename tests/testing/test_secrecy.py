@@ -188,5 +188,5 @@ def test_a_pending_simultaneous_move_that_shows_fails(audience):
             super().on_bid(table, seat, bid)
 
     assert passes(Bids())
-    fails(Careless(), "before everyone has chosen")
-    assert passes(Careless(), disclosing=["bid"])
+    fails(Careless(), "before everyone has chosen", disclosing=["bid"])
+    assert passes(Careless(), overt=["bid"])
