@@ -1,32 +1,26 @@
 """What `serve`, `gateway` and `worker` run."""
 
 import asyncio
-import contextlib
 import ipaddress
 import socket
-from collections.abc import AsyncIterator
-from pathlib import Path
 
 import ifaddr
-import platformdirs
 import typer
 
 from ..gateway.service import Gateway, listen_on
 from ..shared.settings import Settings
 from ..shared.site import pause
-from ..shared.store import Store
 from ..worker.games import BUILT_IN
 from ..worker.service import Worker
-from .child_redis import child_redis, find_server
+from .stores import chosen_store, shared_store
 
-_LOCAL_REDIS = "redis://127.0.0.1:6379"
 _EVERY_ADDRESS = "0.0.0.0"
 _VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr")
 
 
 async def run_gateway(settings: Settings, stop: asyncio.Event) -> None:
     with listen_on(settings.host, settings.port) as listener:
-        async with Store.at(settings.redis_url or _LOCAL_REDIS) as store:
+        async with shared_store(settings) as store:
             gateway = Gateway(settings, store, listener)
             await gateway.start()
             typer.echo(f"Gateway {gateway.id} is at {_address_of(listener)}")
@@ -34,7 +28,7 @@ async def run_gateway(settings: Settings, stop: asyncio.Event) -> None:
 
 
 async def run_worker(settings: Settings, stop: asyncio.Event) -> None:
-    async with Store.at(settings.redis_url or _LOCAL_REDIS) as store:
+    async with shared_store(settings) as store:
         worker = Worker(settings, store, BUILT_IN)
         await worker.start()
         typer.echo(f"Worker {worker.id} is using {store.address}")
@@ -43,7 +37,7 @@ async def run_worker(settings: Settings, stop: asyncio.Event) -> None:
 
 async def run_site(settings: Settings, stop: asyncio.Event) -> None:
     with listen_on(_EVERY_ADDRESS if settings.lan else settings.host, settings.port) as listener:
-        async with _chosen_store(settings) as (store, about_store), store:
+        async with chosen_store(settings) as (store, about_store), store:
             worker, gateway = Worker(settings, store, BUILT_IN), Gateway(settings, store, listener)
             await worker.start()
             await gateway.start()
@@ -57,27 +51,6 @@ async def run_site(settings: Settings, stop: asyncio.Event) -> None:
                     if settings.lan:
                         typer.echo(_about_the_network(listener.getsockname()[1]))
                     typer.echo(f"{about_store}\nPress Ctrl-C to stop.")
-
-
-@contextlib.asynccontextmanager
-async def _chosen_store(settings: Settings) -> AsyncIterator[tuple[Store, str]]:
-    """The store, and a line that tells the operator about it."""
-    if settings.redis_url:
-        store = Store.at(settings.redis_url)
-        yield store, f"Games are kept in Redis at {store.address}"
-    elif program := find_server():
-        data_dir = Path(settings.data_dir or platformdirs.user_data_dir("parlour")).expanduser()
-        async with child_redis(program, data_dir.absolute()) as store:
-            yield store, f"Games are kept in {data_dir}"
-    else:
-        # Imported late, since it is slow to load and most sites never need it.
-        from ..shared.memory_store import MemoryStore
-
-        yield (
-            MemoryStore(),
-            "No Redis 7 on PATH, so games are kept in memory and end when Parlour stops. "
-            "To keep them: apt install redis-server, or brew install redis.",
-        )
 
 
 def _address_of(listener: socket.socket) -> str:
