@@ -1,0 +1,41 @@
+# `make run` starts the site and `make test` checks it. Each gets what it needs first.
+#   make run ARGS="--lan --port 9000"      make test ARGS="-k sentinel"
+#   make run PYTHON=/path/to/python3.12
+
+BIN := .venv/bin
+JOBS ?= 2
+
+# Debian keeps HAProxy where an ordinary user's PATH does not look.
+export PATH := $(PATH):/usr/sbin
+export PYTHON
+
+.PHONY: run test lint tools
+.NOTPARALLEL:
+
+run: .venv/has-site
+	@exec $(BIN)/parlour serve $(ARGS)
+
+test: lint
+	$(BIN)/pytest -n $(JOBS) --dist loadfile $(ARGS)
+
+lint: tools .venv/has-checkers node_modules/.package-lock.json
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npm run --silent check
+
+tools:
+	@sh scripts/get-tools.sh
+
+.venv/has-site: pyproject.toml
+	@sh scripts/make-venv.sh .
+	@touch $@
+
+.venv/has-checkers: pyproject.toml
+	@sh scripts/make-venv.sh '.[dev]'
+	@touch $@ .venv/has-site
+
+node_modules/.package-lock.json: package.json package-lock.json
+	@echo "Installing the JavaScript checkers into node_modules with npm."
+	@npm ci --no-audit --no-fund
+	@touch $@
