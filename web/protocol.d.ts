@@ -1,0 +1,183 @@
+// The shapes of docs/protocol.md, for the type checker. Browsers never load this file.
+
+type Scalar = boolean | number | string;
+type Phrase = { key: string; args?: Record<string, unknown> };
+type Words = string | Phrase;
+type Templates = Record<string, string | Record<string, string>>;
+
+interface ZoneSpec {
+  name: string;
+  per_seat: boolean;
+  visible: "all" | "owner" | "none";
+  layout: "stack" | "fan" | "row" | "trick";
+  label?: Words | null;
+}
+
+interface GameOption {
+  name: string;
+  label: Words;
+  default: Scalar;
+  values?: Scalar[];
+  labels?: Words[];
+  min?: number;
+  max?: number;
+  seats?: number[];
+}
+
+interface Game {
+  id: string;
+  name: Words;
+  seats: number[];
+  deck: string | string[] | null;
+  summary: Words;
+  how_to_play: Words;
+  options: GameOption[];
+  strings: Record<string, Templates>;
+  faces: Record<string, { label: Words; symbol?: string; color?: string }>;
+  order: string[];
+  bots: string[];
+}
+
+interface Player {
+  id: string;
+  name: string;
+}
+
+interface Room {
+  game: string;
+  options: Record<string, Scalar>;
+  clock: string;
+  turn_seconds: number | null;
+  zones: ZoneSpec[];
+  labels: Record<string, Words>;
+  seats: {
+    player: Player | null;
+    bot: string | null;
+    connected: boolean;
+    held: boolean;
+    timeouts: number;
+  }[];
+}
+
+type Named = { name: string; label?: Words };
+type ButtonAction = Named & { kind: "button" };
+type OptionAction = Named & {
+  kind: "choice" | "zone" | "seat";
+  options: Scalar[];
+  labels?: Words[];
+  groups?: Words[];
+};
+type CardsAction = Named & {
+  kind: "cards";
+  from: string;
+  to?: string;
+  options: string[];
+  count?: number;
+  min?: number;
+  max?: number;
+  why_not?: Words;
+};
+type CellAction = Named & { kind: "cell"; options: string[] };
+type SplitAction = Named & { kind: "split"; total: number; parts: number; labels?: Words[] };
+type Action = ButtonAction | OptionAction | CardsAction | CellAction | SplitAction;
+type Act = (action: Action, value: unknown) => void;
+type Placement = { row: number; col: number; letter: string };
+
+interface Prompt {
+  id: number;
+  text: Words;
+  actions: Action[];
+}
+
+interface ZoneState {
+  count: number;
+  cards?: string[];
+  seats?: (number | null)[];
+}
+
+interface Show {
+  effect: "show";
+  name: string;
+  title?: Words;
+  groups?: { label: Words; cards: string[]; seat?: number }[];
+  style?: "aside" | "spotlight" | "hand";
+}
+
+interface Sheet {
+  effect: "sheet";
+  name: string;
+  title?: Words;
+  columns: Words[];
+  rows: (Scalar | Phrase)[][];
+  style?: "aside" | "spotlight";
+  highlight?: [number, number][];
+}
+
+type Note = Show | Sheet;
+
+interface Result {
+  scores: number[];
+  ranks: number[];
+  winners: number[];
+  reason: string;
+}
+
+interface View {
+  status: "open" | "playing" | "finished" | "abandoned";
+  seat: number | null;
+  waiting: number[];
+  deadlines?: Record<string, number>;
+  zones: Record<string, ZoneState>;
+  infos: Record<string, Scalar | Phrase>;
+  decorations: Record<string, Record<string, Words>>;
+  prompt: Prompt | null;
+  teams?: number[][];
+  shows?: Record<string, Show>;
+  sheets?: Record<string, Sheet>;
+  grid?: string[];
+  owners?: string[];
+  marks?: { cells: [number, number][]; seat: number }[];
+  result?: Result;
+}
+
+type CardMove = { effect: "move"; from: string; to: string; count: number; cards?: string[] };
+
+type TableEvent = { seq?: number } & (
+  | CardMove
+  | Note
+  | { effect: "say"; text: Words }
+  | { effect: "start"; zones: Record<string, ZoneState> }
+  | { effect: "reveal"; zone: string; cards: string[] }
+  | ({ effect: "place"; seat: number } & Placement)
+  | { effect: "shuffle" | "mark" | "finish" | "abandon" }
+);
+
+interface Update {
+  type: "update";
+  table: string;
+  after: number;
+  seq: number;
+  events: TableEvent[];
+  view: View;
+  room?: Room;
+}
+
+interface Standing {
+  ticket: { game: string; seats: number; since: number } | null;
+  match: string | null;
+  tables: { table: string; game: string; status: string }[];
+}
+
+interface ErrorMessage {
+  code: string;
+  reason: string;
+  message: string;
+  details?: Record<string, unknown>;
+  text?: Words;
+  table?: string;
+}
+
+interface Page {
+  element: HTMLElement;
+  close(): void;
+}

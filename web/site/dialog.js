@@ -1,0 +1,29 @@
+import { el, iconButton } from "./dom.js";
+import { t } from "./text.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+/**
+ * A modal sheet that removes itself when closed. Any button in its footer also closes it.
+ * @param {string} title @param {Child[]} body @param {Child[]} footer
+ */
+export function openDialog(title, body, footer = []) {
+  const close = () => dialog.close();
+  const dialog = el(
+    "dialog",
+    { "aria-label": title, onclose: () => dialog.remove() },
+    el(
+      "div",
+      { class: "dialog-head" },
+      el("h2", {}, title),
+      iconButton("close", t("close"), close),
+    ),
+    // Focusable, so that the keyboard can scroll it.
+    el("div", { class: "dialog-body", tabindex: 0 }, ...body),
+    footer.length > 0 && el("div", { class: "dialog-foot", onclick: close }, ...footer),
+  );
+  dialog.addEventListener("click", (event) => event.target === dialog && close());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}

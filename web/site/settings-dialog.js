@@ -1,0 +1,36 @@
+import { openDialog } from "./dialog.js";
+import { selectField, switchField } from "./fields.js";
+import { redrawPage } from "./router.js";
+import { canNotify, changeSettings, settings } from "./settings.js";
+import { languageName, languages, loadLanguage, t } from "./text.js";
+
+export function openSettings() {
+  const themes = ["auto", "light", "dark"].map((value) => ({ value, label: t(`theme.${value}`) }));
+  const tongues = [
+    { value: "auto", label: t("language.auto") },
+    ...languages().map((value) => ({ value, label: languageName(value) })),
+  ];
+  openDialog(t("settings"), [
+    selectField(t("theme"), themes, settings.theme, (theme) => changeSettings({ theme })),
+    selectField(t("language"), tongues, settings.language, switchLanguage),
+    switchField(t("four_colours"), settings.fourColours, ({ checked }) =>
+      changeSettings({ fourColours: checked }),
+    ),
+    switchField(t("sounds"), settings.sound, ({ checked }) => changeSettings({ sound: checked })),
+    canNotify() && switchField(t("notify"), settings.notify, switchNotifications),
+  ]);
+}
+
+/** @param {string} language */
+async function switchLanguage(language) {
+  changeSettings({ language });
+  await loadLanguage();
+  redrawPage();
+  openSettings();
+}
+
+/** @param {HTMLInputElement} box */
+async function switchNotifications(box) {
+  if (box.checked) box.checked = (await Notification.requestPermission()) === "granted";
+  changeSettings({ notify: box.checked });
+}

@@ -1,0 +1,27 @@
+import { recall, remember } from "./storage.js";
+
+const DEFAULTS = {
+  theme: "auto",
+  language: "auto",
+  fourColours: false,
+  sound: true,
+  notify: false,
+};
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+prefersDark.addEventListener("change", applySettings);
+
+export const settings = { ...DEFAULTS, ...recall("settings", {}) };
+
+/** @param {Partial<typeof DEFAULTS>} changes */
+export function changeSettings(changes) {
+  remember("settings", Object.assign(settings, changes));
+  applySettings();
+}
+
+export function applySettings() {
+  const dark = settings.theme === "auto" ? prefersDark.matches : settings.theme === "dark";
+  document.documentElement.classList.toggle("dark", dark);
+  document.documentElement.classList.toggle("four-colours", settings.fourColours);
+}
+
+export const canNotify = () => isSecureContext && "Notification" in window;

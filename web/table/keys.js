@@ -1,0 +1,24 @@
+let usingKeyboard = false;
+addEventListener("keydown", () => (usingKeyboard = true), { capture: true });
+addEventListener("pointerdown", () => (usingKeyboard = false), { capture: true });
+
+/** Whether a keyboard player has nowhere useful to be, so that focus may be moved for them. */
+export function focusIsAdrift() {
+  return usingKeyboard && document.activeElement === document.body;
+}
+
+/** @param {Record<string, () => void>} commands By key. @param {AbortSignal} signal */
+export function bindKeys(commands, signal) {
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey) return;
+    if (document.querySelector("dialog[open]")) return;
+    // With Alt some layouts type another character, so go by the key's place.
+    const key = event.altKey ? event.code.replace("Key", "") : event.key;
+    const command = Object.entries(commands).find(([name]) => name === key.toLowerCase())?.[1];
+    if (!command) return;
+    event.preventDefault();
+    command();
+  }
+  addEventListener("keydown", onKey, { signal });
+}

@@ -1,0 +1,42 @@
+import { openDialog } from "../site/dialog.js";
+import { el, refill } from "../site/dom.js";
+import { t } from "../site/text.js";
+import { cardRun, cardsOf, noteElement, smallAside } from "./notes.js";
+
+/** The notes and the log: beside the table on a wide screen, a tap away on a narrow one. */
+export class SidePanel {
+  #notes = el("div", { class: "notes" });
+
+  /** @param {import("./log.js").Log} log */
+  constructor(log) {
+    const scroller = { class: "log-scroll", tabindex: 0, role: "group", "aria-label": t("log") };
+    const parts = [this.#notes, el("h3", {}, t("log")), el("div", scroller, log.element)];
+    this.content = el("div", { class: "record" }, ...parts);
+    const heading = el("h2", { class: "unseen" }, t("record"));
+    const attributes = { class: "side-panel", "aria-label": t("record"), tabindex: 0 };
+    this.element = el("aside", attributes, heading, this.content);
+  }
+
+  /** @param {import("./scene.js").Scene} scene @param {HTMLElement} glance A corner of the felt. */
+  draw(scene, glance) {
+    const { notes } = scene;
+    refill(this.#notes, notes, () => notes.map((note) => noteElement(scene, note)));
+    const small = smallAside(scene);
+    // With no cards and no grid, the middle of the table is free for the notes themselves.
+    const bare = !scene.room.zones.length && !scene.view.grid;
+    glance.classList.toggle("whole", bare);
+    refill(glance, bare ? notes : (small ?? null), () => {
+      if (bare) return notes.map((note) => noteElement(scene, note));
+      if (!small) return [];
+      const title = scene.plain(small.title ?? "");
+      const name = el("span", { class: "unseen" }, `${title}: `);
+      const onclick = () => this.open();
+      return [el("button", { title, onclick }, name, cardRun(scene, cardsOf(small)))];
+    });
+  }
+
+  open() {
+    const dialog = openDialog(t("record"), [this.content]);
+    dialog.addEventListener("close", () => this.element.append(this.content));
+  }
+}

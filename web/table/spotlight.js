@@ -1,0 +1,99 @@
+import { openDialog } from "../site/dialog.js";
+import { el, fill, icon } from "../site/dom.js";
+import { t } from "../site/text.js";
+import { isCleared, noteElement } from "./notes.js";
+import { describeOutcome } from "./readout.js";
+import { avatar } from "./seat.js";
+
+/** @typedef {import("./scene.js").Scene} Scene */
+
+/** Presents the end of a hand, and of the game, over the table until it is dismissed. */
+export class Spotlight {
+  /** @type {Map<string, Note>} Not yet dismissed. A game may already have cleared them. */
+  #unread = new Map();
+  /** @type {HTMLDialogElement | null} */
+  #dialog = null;
+  #notes = el("div", { class: "notes" });
+  #ended = false;
+  #timer = 0;
+  #onward;
+
+  /** @param {() => HTMLElement[]} onward Builds the ways to go on from a finished game. */
+  constructor(onward) {
+    this.#onward = onward;
+  }
+
+  /** @param {Scene} scene @param {import("../net/feed.js").News} news @param {number} delay */
+  take(scene, { events, seq, first }, delay) {
+    const over = scene.view.status !== "playing";
+    let arrived = over && !this.#ended;
+    this.#ended = over;
+    for (const event of events) {
+      if (event.effect !== "show" && event.effect !== "sheet") continue;
+      if (event.style !== "spotlight" || isCleared(event) || (first && event.seq !== seq)) continue;
+      // Only the latest arrivals belong together: a deal's opening is no part of its end.
+      if (!arrived || (over && event.seq !== seq)) this.#unread.clear();
+      this.#unread.set(`${event.effect} ${event.name}`, event);
+      arrived = true;
+    }
+    if (!arrived) return;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => (over ? this.showResult(scene) : this.#present(scene)), delay);
+  }
+
+  /** @param {Scene} scene */
+  showResult(scene) {
+    const current = scene.notes.filter((note) => note.style === "spotlight");
+    const latest = [...this.#unread.values()].map((note) =>
+      JSON.stringify([note.effect, note.name]),
+    );
+    const shown = current.filter(
+      (note) =>
+        note.effect === "sheet" || latest.includes(JSON.stringify([note.effect, note.name])),
+    );
+    const notes = el("div", { class: "notes" }, ...shown.map((note) => noteElement(scene, note)));
+    this.#dialog?.remove();
+    this.#dialog = openDialog(describeOutcome(scene), [...standings(scene), notes], this.#onward());
+    this.#dialog.classList.add("result");
+    this.#dialog.querySelector("a")?.focus();
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+  }
+
+  /** @param {Scene} scene */
+  #present(scene) {
+    const notes = [...this.#unread.values()];
+    fill(this.#notes, ...notes.map((note) => noteElement(scene, note)));
+    if (this.#dialog?.open) return;
+    const onward = el("button", { class: "primary" }, t("continue"));
+    this.#dialog = openDialog(scene.plain(scene.game.name), [this.#notes], [onward]);
+    this.#dialog.classList.add("spotlight");
+    onward.focus();
+  }
+}
+
+/** @param {Scene} scene */
+function standings(scene) {
+  const { result } = scene.view;
+  if (!result) return [el("p", {}, t("result.abandoned.why"))];
+  const { ranks, scores, winners, reason } = result;
+  const order = scene.seats.toSorted((one, other) => ranks[one] - ranks[other]);
+  const rows = order
+    .filter((seat) => scene.teamOf(seat)[0] === seat)
+    .map((seat) => {
+      const team = scene.teamOf(seat);
+      const won = winners.includes(seat);
+      return el(
+        "li",
+        { class: won ? "winner" : null },
+        ...team.map((member) => avatar(scene, member)),
+        el("bdi", {}, team.map((member) => scene.name(member)).join(", ")),
+        won && el("span", { role: "img", "aria-label": t("result.winner") }, icon("crown")),
+        el("strong", {}, scene.plain(scores[seat])),
+      );
+    });
+  const why = ["resigned", "timeout"].includes(reason) && el("p", {}, t(`result.${reason}`));
+  return [why, el("ol", { class: "standings" }, ...rows)];
+}
