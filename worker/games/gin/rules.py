@@ -16,6 +16,7 @@ from parlour import (
 )
 
 from . import display
+from .bots import LEVELS
 from .melds import BIT, deadwood, mask, names, showdown
 from .scoring import (
     KNOCK_LIMIT,
@@ -49,6 +50,7 @@ class Gin(Game[State]):
     strings = read_strings(__file__)
     seats = (2,)
     deck = "52"
+    bots = LEVELS
     zones = (
         Zone("deck", label=text("zone.deck")),
         Zone("discard", visible="all", label=text("zone.discard")),

@@ -1,0 +1,128 @@
+from itertools import count
+from random import Random
+
+import pytest
+
+from parlour import Move, random_bot
+from parlour.testing import LocalTable
+from parlour.worker.games.gin import GAME
+from parlour.worker.games.gin.melds import BIT, mask
+from parlour.worker.games.gin.reading import chances_held, danger, read
+
+EASY, STRONG = GAME.bots["easy"], GAME.bots["strong"]
+MELDS = "2C 3C 4C 4D 5D 6D 4H 5H 6H"
+
+
+def dealt(hand, upcard, other=None, pile=""):
+    """A table at which seat 0 is offered the first upcard."""
+    tables = (LocalTable(GAME, seed=seed) for seed in count())
+    table = next(table for table in tables if table.waiting == [0])
+    zones = {"hand:0": hand.split(), "discard": [*pile.split(), upcard]}
+    table.arrange(zones | ({"hand:1": other.split()} if other else {}))
+    return table
+
+
+def choice(bot, table):
+    return bot(table.sight(0, Random(0)))
+
+
+def hands_won(bot, rival, deals):
+    """The share of decided hands that a bot wins, playing each deal from both seats."""
+    winners = []
+    for deal in range(deals):
+        for seat, bots in enumerate([(bot, rival), (rival, bot)]):
+            result = LocalTable(GAME, options={"target": 0}, seed=deal).play_out(bots, Random(deal))
+            winners += [result.winners == (seat,)] * (len(result.winners) == 1)
+    return sum(winners) / len(winners)
+
+
+@pytest.mark.parametrize("bot", [EASY, STRONG])
+@pytest.mark.parametrize(
+    ("upcard", "move"), [("9S", Move("draw", "discard")), ("KH", Move("pass"))]
+)
+def test_bots_take_an_upcard_that_melds_and_leave_one_that_is_useless(bot, upcard, move):
+    assert choice(bot, dealt("9C 9D 2C 3C 4C QS JD 7H 5S AD", upcard)) == move
+
+
+@pytest.mark.parametrize("bot", [EASY, STRONG])
+def test_bots_knock_with_the_least_deadwood(bot):
+    table = dealt(f"{MELDS} 9S", "5C")
+    table.act(0, "draw", "discard")
+    assert choice(bot, table) == Move("knock", ["9S"])
+
+
+@pytest.mark.parametrize("bot", [EASY, STRONG])
+def test_bots_declare_big_gin(bot):
+    table = dealt(f"{MELDS} 7H", "5C")
+    table.act(0, "draw", "discard")
+    assert choice(bot, table) == Move("big_gin")
+
+
+def test_strong_takes_an_unmatched_card_that_lets_it_knock():
+    table = dealt("2C 3C 4C 4D 5D 6D 7D AH 2S KS", "3H")
+    assert (choice(STRONG, table), choice(EASY, table)) == (Move("draw", "discard"), Move("pass"))
+
+
+@pytest.mark.parametrize(("stock", "action"), [(20, "knock"), (6, "discard"), (2, "knock")])
+def test_strong_avoids_a_high_knock_late_unless_it_is_the_last_chance(stock, action):
+    table = dealt(f"{MELDS} KS", "9S")
+    buried = table.cards("deck")[stock:]
+    table.arrange({"deck": table.cards("deck")[:stock], "discard": [*buried, "9S"]})
+    table.act(0, "draw", "discard")
+    assert choice(STRONG, table).action == action
+
+
+@pytest.mark.parametrize(("pile", "kept"), [("9H 9S", "KC KD"), ("KH KS", "9C 9D")])
+def test_strong_gives_up_the_pair_whose_other_cards_are_gone(pile, kept):
+    table = dealt("KC KD 9C 9D 2C 3C 4C 4D 5D AS", "6D", pile=pile)
+    table.act(0, "draw", "discard")
+    [card] = choice(STRONG, table).value
+    assert card in {"KC", "KD", "9C", "9D"} - set(kept.split())
+
+
+@pytest.mark.parametrize(("taken", "discard"), [("KH", "JS"), ("JH", "KC")])
+def test_strong_does_not_feed_the_rank_that_the_opponent_took(taken, discard):
+    table = dealt("KC JS 2C 3C 4C 4D 5D AS 2H 7S", taken, "6D AC AD 3S 5S 7H 8C 8D 9H 6C")
+    table.act(0, "pass")
+    table.act(1, "draw", "discard")
+    table.act(1, "discard", ["6D"])
+    table.act(0, "draw", "discard")
+    assert choice(STRONG, table) == Move("discard", [discard])
+
+
+def test_a_reading_follows_the_cards_taken_from_the_pile_until_they_go_back():
+    table = dealt(f"{MELDS} KS", "9S", "6S AC AD 3S 5S 7H 8C 8D 9H 6C")
+    table.act(0, "pass")
+    table.act(1, "draw", "discard")
+    table.act(1, "discard", ["6S"])
+    reading = read(table.sight(0, Random(0)))
+    held = chances_held(reading)
+    assert (reading.taken, reading.refused) == (BIT["9S"], BIT["6S"])
+    assert sum(held.values()) == pytest.approx(10, abs=0.5)
+    assert danger(BIT["9C"], held) > danger(BIT["KS"], held)
+
+    table.act(0, "draw", "discard")
+    table.act(0, "discard", ["KS"])
+    table.act(1, "draw", "deck")
+    table.act(1, "discard", ["9S"])
+    reading = read(table.sight(0, Random(0)))
+    assert (reading.taken, reading.refused) == (0, mask(["6S", "KS", "9S"]))
+
+
+def test_a_reading_forgets_the_last_hand():
+    table = LocalTable(GAME)
+    while "sheets" not in table.view(None):
+        [seat] = table.waiting
+        table.act(seat, *EASY(table.sight(seat, Random(0))))
+    for seat in (0, 1):
+        reading = read(table.sight(seat, Random(0)))
+        assert (reading.taken, reading.refused, reading.unseen.bit_count()) == (0, 0, 41)
+
+
+def test_easy_beats_random_play():
+    assert hands_won(EASY, random_bot, 20) > 0.9
+
+
+def test_strong_beats_easy():
+    # Of 120 hands, an even match wins this share less than one time in forty.
+    assert hands_won(STRONG, EASY, 60) > 0.59

@@ -1,0 +1,57 @@
+"""Gin's bots. They take what is legal from the prompt, and choose among it."""
+
+from parlour import Bot, Move, Sight
+
+from .melds import BIT, Cards, deadwood, mask, names, unmatched
+from .reading import read
+from .strategy import Judge, dares_knock
+
+
+def _hand(sight: Sight) -> Cards:
+    return mask(sight.cards(f"hand:{sight.seat}"))
+
+
+def _upcard(sight: Sight) -> Cards:
+    return BIT[sight.cards("discard")[-1]]
+
+
+def _decline(sight: Sight) -> Move:
+    return Move("pass") if "pass" in sight.actions else Move("draw", "deck")
+
+
+def _best_first(sight: Sight, action: str) -> list[str]:
+    """The cards that an action offers, starting with the one that leaves least deadwood."""
+    hand = _hand(sight)
+    return sorted(sight.choices(action), key=lambda card: (deadwood(hand ^ BIT[card]), card))
+
+
+def easy(sight: Sight) -> Move:
+    """Looks only at the melds it has now, and knocks as soon as it may."""
+    if "draw" in sight.actions:
+        offered = "discard" in sight.choices("draw")
+        if offered and not unmatched(_hand(sight) | _upcard(sight)) & _upcard(sight):
+            return Move("draw", "discard")
+        return _decline(sight)
+    if "big_gin" in sight.actions:
+        return Move("big_gin")
+    if knocks := _best_first(sight, "knock"):
+        return Move("knock", knocks[:1])
+    return Move("discard", [sight.random.choice(_best_first(sight, "discard")[:2])])
+
+
+def strong(sight: Sight) -> Move:
+    """Weighs what its hand may become against what the opponent seems to collect."""
+    if "big_gin" in sight.actions:
+        return Move("big_gin")
+    judge = Judge(read(sight), sight.random)
+    if "draw" in sight.actions:
+        if "discard" in sight.choices("draw") and judge.wants(_upcard(sight)):
+            return Move("draw", "discard")
+        return _decline(sight)
+    knocks = _best_first(sight, "knock")
+    if knocks and dares_knock(deadwood(_hand(sight) ^ BIT[knocks[0]]), sight.count("deck")):
+        return Move("knock", knocks[:1])
+    return Move("discard", names(judge.best_discard(mask(sight.choices("discard")))))
+
+
+LEVELS: dict[str, Bot] = {"easy": easy, "strong": strong}
