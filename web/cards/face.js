@@ -50,10 +50,11 @@ function ordinary(card) {
     return [art("frame"), ...bothWays(() => [art(rank), pip(suit, 83, 19, 12)]), ...corners];
   }
   const [paired, middle] = PIPS[rank];
-  const size = paired.length === 0 ? 26 : paired.length > 2 ? 17.5 : 20;
+  const size = paired.length === 0 ? 25 : paired.length > 2 ? 15 : 17;
   return [
+    art("panel"),
     ...corners,
-    ...paired.flatMap((y) => [pip(suit, 38.5, y, size), pip(suit, 61.5, y, size)]),
+    ...paired.flatMap((y) => [pip(suit, 40.5, y, size), pip(suit, 59.5, y, size)]),
     ...middle.map((y) => pip(suit, 50, y, size)),
   ];
 }

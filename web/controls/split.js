@@ -52,6 +52,7 @@ export function splitForm(scene, action, act) {
   function refresh() {
     rows.forEach(({ slider, number }, part) => {
       slider.value = number.value = String(shares[part]);
+      slider.style.setProperty("--share", `${(100 * shares[part]) / total}%`);
     });
     remaining.textContent = t("split.left", { count: left() });
     submit.setAttribute("aria-disabled", String(left() > 0));

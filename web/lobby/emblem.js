@@ -1,30 +1,38 @@
 import { cardElement } from "../cards/face.js";
-import { el } from "../site/dom.js";
-import { currentLanguage, gameText } from "../site/text.js";
+import { el, icon } from "../site/dom.js";
+import { spell } from "../site/text.js";
 
 const HANDS = [
-  ["TD", "2C", "JH"],
+  ["2C", "TD", "JH"],
+  ["7S", "7H", "7C"],
   ["AS", "KH", "QS"],
-  ["7H", "7C", "7D"],
-  ["9S", "TS", "JS"],
-  ["QD", "KD", "AD"],
+  ["9D", "TD", "JD"],
 ];
+const MOST_TILES = 4;
 
-/** A picture for any game: three of its cards, or its initials as tiles. @param {Game} game */
-export function emblem(game) {
-  const { deck, id } = game;
-  let pieces;
+/**
+ * A picture for any game: three of its cards, a short name as tiles, or two armies of pieces.
+ * @param {Game} game @param {Game[]} games Neighbours in this list get different hands.
+ */
+export function emblem(game, games) {
+  return el("span", { class: "emblem", "aria-hidden": true }, ...pieces(game, games.indexOf(game)));
+}
+
+/** @param {Game} game @param {number} place */
+function pieces(game, place) {
+  const { deck } = game;
   if (deck?.length) {
-    const hash = [...id].reduce((sum, letter) => sum + letter.charCodeAt(0), 0);
-    const hand = HANDS[hash % HANDS.length];
-    const ordinary = deck === "54" ? ["AS", "KH", "BJ"] : hand;
+    const hand = HANDS[place % HANDS.length];
+    const ordinary = deck === "54" ? hand.with(-1, "BJ") : hand;
     const cards = Array.isArray(deck) ? [...new Set(deck)].slice(-3) : ordinary;
-    pieces = cards.map((card) => cardElement(card, game));
-  } else {
-    const words = gameText(game, game.name).toLocaleUpperCase(currentLanguage()).split(" ");
-    const longest = words.find((word) => word.length <= 4) ?? words.map(([first]) => first);
-    const letters = longest.length > 1 ? [...longest] : [...words[0]].slice(0, 3);
-    pieces = letters.map((letter, place) => el("span", { class: `tile seat-${place}` }, letter));
+    return cards.map((card) => cardElement(card, game));
   }
-  return el("span", { class: "emblem", "aria-hidden": true }, ...pieces);
+  const [word] = spell(game.name, game.strings.en ?? {}, String)
+    .join("")
+    .split(" ");
+  if (word.length <= MOST_TILES) {
+    const letters = [...word.toUpperCase()];
+    return letters.map((letter, seat) => el("span", { class: `tile seat-${seat}` }, letter));
+  }
+  return [0, 0, 1, 1].map((seat) => el("span", { class: `piece seat-${seat}` }, icon("pawn")));
 }

@@ -48,7 +48,7 @@ export function lobbyPage({ games, session, matchmaker }) {
         checked: each === game,
         onchange,
       }),
-      emblem(each),
+      emblem(each, games),
       el("strong", {}, gameText(each, each.name)),
       el("small", {}, t("seat_range", { seats, count: most })),
     );

@@ -22,7 +22,9 @@ export function openDialog(title, body, footer = []) {
     el("div", { class: "dialog-body", tabindex: 0 }, ...body),
     footer.length > 0 && el("div", { class: "dialog-foot", onclick: close }, ...footer),
   );
-  dialog.addEventListener("click", (event) => event.target === dialog && close());
+  // One that asks for an answer may have opened under a tap that was meant for something else.
+  if (!footer.length)
+    dialog.addEventListener("click", ({ target }) => target === dialog && close());
   document.body.append(dialog);
   dialog.showModal();
   return dialog;

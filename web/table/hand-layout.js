@@ -3,7 +3,7 @@
 
 const FINGER = 40;
 const LIFT = 16;
-const LABEL = 20;
+const LABEL = 24;
 
 /**
  * Whether one row would leave less than a finger's width of each card. The margin for going back
@@ -23,7 +23,10 @@ function inTwoRows(runs) {
   const cut = Math.abs(nearest - half) <= 2 && nearest > 0 ? nearest : half;
   return [keys.slice(0, cut), keys.slice(cut)].map((row) =>
     runs
-      .map((run) => ({ ...run, keys: run.keys.filter((key) => row.includes(key)) }))
+      .map(({ label, keys }) => ({
+        label: row.includes(keys[0]) ? label : undefined,
+        keys: keys.filter((key) => row.includes(key)),
+      }))
       .filter((run) => run.keys.length),
   );
 }
@@ -35,7 +38,7 @@ function inTwoRows(runs) {
  */
 export function layOutHand(runs, width, card, twoRows) {
   const labelled = runs.some((run) => run.label);
-  const top = labelled ? LABEL + 4 : LIFT;
+  const top = labelled ? LABEL : LIFT;
   const pitch = card * 0.68 + (labelled ? LABEL : 0);
   const gap = card * 0.22;
   /** @type {Map<string, Spot>} */

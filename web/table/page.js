@@ -39,7 +39,7 @@ export function tablePage(site, id) {
   /** @param {Scene | undefined} scene */
   function showWaitingRoom(scene) {
     if (!scene) return;
-    waitingRoom ??= new WaitingRoom(session, id, scene);
+    waitingRoom ??= new WaitingRoom(site, id, scene);
     waitingRoom.draw(scene);
     show(waitingRoom.element);
   }

@@ -16,7 +16,8 @@ export function avatar(scene, seat) {
 /** One player's place: who they are, their score and badges, their clock and their zones. */
 export class Seat {
   #portrait = el("span", { class: "portrait" });
-  #who = el("span", { class: "who" });
+  #name = el("bdi");
+  #status = el("small");
   #score = el("span", { class: "score" });
   #clock = el("span", { class: "clock", role: "timer" });
   #turn = el("span", { class: "turn" });
@@ -26,7 +27,8 @@ export class Seat {
   /** @param {number} seat */
   constructor(seat) {
     this.seat = seat;
-    const parts = [this.#portrait, this.#who, this.#score, this.#turn, this.#clock];
+    const who = el("span", { class: "who" }, this.#name, el("span", {}, this.#clock, this.#status));
+    const parts = [this.#portrait, who, this.#score, this.#turn];
     this.plate = el("div", { class: "plate" }, ...parts);
     const attributes = { class: "seat", role: "group", "data-seat": seat };
     this.element = el("div", attributes, this.plate, this.#badges, this.zones);
@@ -51,7 +53,8 @@ export class Seat {
     this.element.classList.toggle("absent", absent);
     this.element.setAttribute("aria-label", name);
     refill(this.#portrait, [name, scene.colour(seat)], () => [avatar(scene, seat)]);
-    refill(this.#who, [name, status], () => [el("bdi", {}, name), el("small", {}, status)]);
+    this.#name.textContent = name;
+    this.#status.textContent = status;
     refill(this.#turn, waiting, () => [
       waiting && el("span", { class: "unseen" }, t("seat.to_play")),
     ]);

@@ -29,7 +29,7 @@ export class SidePanel {
       if (bare) return notes.map((note) => noteElement(scene, note));
       if (!small) return [];
       const title = scene.plain(small.title ?? "");
-      const name = el("span", { class: "unseen" }, `${title}: `);
+      const name = el("small", {}, title);
       const onclick = () => this.open();
       return [el("button", { title, onclick }, name, cardRun(scene, cardsOf(small)))];
     });

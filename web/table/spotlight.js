@@ -7,6 +7,12 @@ import { avatar } from "./seat.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
 
+// Time to see the move that ended the game.
+const LAST_MOVE_MS = 500;
+
+/** @param {Note} note */
+const identity = ({ effect, name }) => `${effect} ${name}`;
+
 /** Presents the end of a hand, and of the game, over the table until it is dismissed. */
 export class Spotlight {
   /** @type {Map<string, Note>} Not yet dismissed. A game may already have cleared them. */
@@ -14,6 +20,10 @@ export class Spotlight {
   /** @type {HTMLDialogElement | null} */
   #dialog = null;
   #notes = el("div", { class: "notes" });
+  /** @type {Set<string>} The notes that came with the result. */
+  #closing = new Set();
+  /** @type {Note[]} */
+  #presented = [];
   #ended = false;
   #timer = 0;
   #onward;
@@ -31,26 +41,27 @@ export class Spotlight {
     for (const event of events) {
       if (event.effect !== "show" && event.effect !== "sheet") continue;
       if (event.style !== "spotlight" || isCleared(event) || (first && event.seq !== seq)) continue;
-      // Only the latest arrivals belong together: a deal's opening is no part of its end.
-      if (!arrived || (over && event.seq !== seq)) this.#unread.clear();
-      this.#unread.set(`${event.effect} ${event.name}`, event);
+      this.#unread.set(identity(event), event);
+      if (over && event.seq === seq) this.#closing.add(identity(event));
       arrived = true;
     }
     if (!arrived) return;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => (over ? this.showResult(scene) : this.#present(scene)), delay);
+    if (over)
+      this.#timer = setTimeout(
+        () => this.showResult(scene),
+        first ? 0 : Math.max(delay, LAST_MOVE_MS),
+      );
+    else if (delay) this.#timer = setTimeout(() => this.#present(scene), delay);
+    else this.#present(scene);
   }
 
   /** @param {Scene} scene */
   showResult(scene) {
-    const current = scene.notes.filter((note) => note.style === "spotlight");
-    const latest = [...this.#unread.values()].map((note) =>
-      JSON.stringify([note.effect, note.name]),
-    );
-    const shown = current.filter(
-      (note) =>
-        note.effect === "sheet" || latest.includes(JSON.stringify([note.effect, note.name])),
-    );
+    // Cards shown earlier, such as a deal's opening, are no part of the end. A score sheet is.
+    const shown = scene.notes
+      .filter((note) => note.style === "spotlight")
+      .filter((note) => note.effect === "sheet" || this.#closing.has(identity(note)));
     const notes = el("div", { class: "notes" }, ...shown.map((note) => noteElement(scene, note)));
     this.#dialog?.remove();
     this.#dialog = openDialog(describeOutcome(scene), [...standings(scene), notes], this.#onward());
@@ -64,12 +75,17 @@ export class Spotlight {
 
   /** @param {Scene} scene */
   #present(scene) {
-    const notes = [...this.#unread.values()];
-    fill(this.#notes, ...notes.map((note) => noteElement(scene, note)));
+    this.#presented = [...this.#unread.values()];
+    fill(this.#notes, ...this.#presented.map((note) => noteElement(scene, note)));
     if (this.#dialog?.open) return;
     const onward = el("button", { class: "primary" }, t("continue"));
     this.#dialog = openDialog(scene.plain(scene.game.name), [this.#notes], [onward]);
     this.#dialog.classList.add("spotlight");
+    this.#dialog.addEventListener("close", () => {
+      for (const note of this.#presented) {
+        if (this.#unread.get(identity(note)) === note) this.#unread.delete(identity(note));
+      }
+    });
     onward.focus();
   }
 }
@@ -84,7 +100,7 @@ function standings(scene) {
     .filter((seat) => scene.teamOf(seat)[0] === seat)
     .map((seat) => {
       const team = scene.teamOf(seat);
-      const won = winners.includes(seat);
+      const won = winners.includes(seat) && winners.length < scene.seats.length;
       return el(
         "li",
         { class: won ? "winner" : null },

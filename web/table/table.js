@@ -20,7 +20,6 @@ import { Spotlight } from "./spotlight.js";
 
 // More moves than this at once are a catching-up, and nobody could follow them.
 const MOST_ANIMATED = 40;
-const BEFORE_SPOTLIGHT_MS = 500;
 
 /** A table that has started: it takes the feed's news, draws it, and sends the player's moves. */
 export class Table {
@@ -100,11 +99,7 @@ export class Table {
     const felt = this.#draw(calm ? [] : moves);
     if (news.first && news.seq === 1) felt.deal();
     this.#attention.take(scene, news);
-    this.#spotlight.take(
-      scene,
-      news,
-      Math.max(felt.motion.busyFor, calm ? 0 : BEFORE_SPOTLIGHT_MS),
-    );
+    this.#spotlight.take(scene, news, felt.motion.busyFor);
   }
 
   /** @param {CardMove[]} moves */

@@ -20,14 +20,22 @@ export class WaitingRoom {
   #session;
   #id;
 
-  /** @param {import("../net/session.js").Session} session @param {string} id @param {Scene} scene */
-  constructor(session, id, { game, room }) {
+  /** @param {import("../main.js").Site} site @param {string} id @param {Scene} scene */
+  constructor({ session, games }, id, { game, room }) {
     this.#session = session;
     this.#id = id;
     const help = el("button", { class: "quiet", onclick: () => openHelp(game) }, t("help"));
     this.heading = el("h1");
     const options = el("details", {}, el("summary", {}, t("options")), tableOptions(game, room));
-    const parts = [emblem(game), this.heading, this.#state, this.#seats, this.#ways, options, help];
+    const parts = [
+      emblem(game, games),
+      this.heading,
+      this.#state,
+      this.#seats,
+      this.#ways,
+      options,
+      help,
+    ];
     this.element = frame("narrow", el("div", { class: "panel waiting-room" }, ...parts));
   }
 

@@ -60,6 +60,7 @@ export class Zone {
     this.element.classList.toggle("face-up", seen.length > 0);
     this.element.classList.toggle("public", visible === "all");
     this.element.setAttribute("aria-label", describeZone(scene, this.name));
+    this.element.title = scene.zoneName(this.name);
     this.#count.textContent = state.count ? String(state.count) : "";
     this.#caption.textContent = scene.zoneLabel(this.name);
   }
