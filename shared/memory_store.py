@@ -1,21 +1,36 @@
 """A store inside this process, for machines with no Redis server and for fast tests."""
 
-from collections.abc import Sequence
+import pickle
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from fakeredis import FakeAsyncRedis, FakeServer
 
-from .store import Call, Script, Store
+from .single_store import SingleStore
+from .store import Call, Script
 
 
-class MemoryStore(Store):
+class MemoryStore(SingleStore):
     def __init__(self) -> None:
-        redis = FakeAsyncRedis(server=FakeServer(), protocol=2, socket_timeout=None)
+        self._server = FakeServer()
+        redis = FakeAsyncRedis(server=self._server, protocol=2, socket_timeout=None)
         super().__init__(redis.connection_pool, "memory")
         self._digests: dict[Script, bytes] = {}
 
     async def attempt(self, calls: Sequence[Call]) -> list[Any]:
         return await super().attempt([await self._unflagged(call) for call in calls])
+
+    def snapshot(self) -> Callable[[], "MemoryStore"]:
+        """Every key at this instant. The result makes a store of them, in any thread."""
+        with self._server.lock:
+            frozen = pickle.dumps(dict(self._server.dbs[0]))
+
+        def thaw() -> MemoryStore:
+            copy = MemoryStore()
+            copy._server.dbs[0].update(pickle.loads(frozen))
+            return copy
+
+        return thaw
 
     async def _unflagged(self, call: Call) -> Call:
         """fakeredis cannot read a script's line of flags, and has no use for it."""

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from .operations import add_operations
 from .simulate import simulate
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -63,6 +64,7 @@ def worker(redis_url: RedisUrl = None) -> None:
 
 
 app.command()(simulate)
+add_operations(app)
 
 
 def main() -> None:

@@ -1,27 +1,34 @@
 """How each command finds its store."""
 
 import contextlib
+import logging
 from collections.abc import AsyncIterator
-from pathlib import Path
 
-import platformdirs
-
+from ..operations.backups import can_take_a_site, restore
+from ..operations.fitness import refuse_unfit, risks
 from ..shared.settings import Settings, StartupError
 from ..shared.site import unreachable
 from ..shared.store import Store, StoreError
 from .child_redis import child_redis, find_server
+from .data_folder import DataFolder
 
+SAVE_SECONDS = 30
 _LOCAL_REDIS = "redis://127.0.0.1:6379"
+_GET_REDIS = "apt install redis-server, or brew install redis"
 
-
-def _data_dir(settings: Settings) -> Path:
-    return Path(settings.data_dir or platformdirs.user_data_dir("parlour")).expanduser().absolute()
+log = logging.getLogger(__name__)
 
 
 @contextlib.asynccontextmanager
 async def shared_store(settings: Settings) -> AsyncIterator[Store]:
-    """The Redis of a gateway or a worker."""
+    """A Redis that somebody else runs, with a warning for each setting that could lose games."""
     async with Store.at(settings.redis_url or _LOCAL_REDIS) as store:
+        try:
+            await refuse_unfit(store)
+            for risk in await risks(store):
+                log.warning(risk)
+        except StoreError as error:
+            raise unreachable(store, error) from error
         yield store
 
 
@@ -29,20 +36,12 @@ async def shared_store(settings: Settings) -> AsyncIterator[Store]:
 async def chosen_store(settings: Settings) -> AsyncIterator[tuple[Store, str]]:
     """The store of `parlour serve`, and a line that tells the operator about it."""
     if settings.redis_url:
-        store = Store.at(settings.redis_url)
-        yield store, f"Games are kept in Redis at {store.address}"
-    elif program := find_server():
-        async with child_redis(program, _data_dir(settings)) as store:
-            yield store, f"Games are kept in {_data_dir(settings)}"
+        async with shared_store(settings) as store:
+            yield store, f"Games are kept in Redis at {store.address}"
     else:
-        # Imported late, since it is slow to load and most sites never need it.
-        from ..shared.memory_store import MemoryStore
-
-        yield (
-            MemoryStore(),
-            "No Redis 7 on PATH, so games are kept in memory and end when Parlour stops. "
-            "To keep them: apt install redis-server, or brew install redis.",
-        )
+        async with _store_in(DataFolder(settings)) as (store, about):
+            await refuse_unfit(store)
+            yield store, about
 
 
 @contextlib.asynccontextmanager
@@ -51,21 +50,66 @@ async def site_store(settings: Settings, *, create: bool = False) -> AsyncIterat
 
     `create` allows a folder where no site has run. A `StoreError` comes out as a `StartupError`.
     """
+    folder = DataFolder(settings)
     async with contextlib.AsyncExitStack() as stack:
-        url, noted = settings.redis_url, _data_dir(settings) / "redis.url"
-        if not url and noted.exists():
-            with contextlib.suppress(StoreError):
-                async with Store.at(noted.read_text().strip()) as running:
-                    await running.call("PING")
-                url = noted.read_text().strip()
-        elif not url and not create:
-            raise StartupError(
-                f"No site has run in {noted.parent}. Pass --data-dir or --redis-url."
-            )
-        store = (
-            Store.at(url) if url else (await stack.enter_async_context(chosen_store(settings)))[0]
-        )
+        if url := settings.redis_url or folder.running_at():
+            store = await stack.enter_async_context(Store.at(url))
+        elif create or folder.url_file.exists():
+            store, _ = await stack.enter_async_context(_store_in(folder))
+        else:
+            raise StartupError(f"No site has run in {folder.path}. Pass --data-dir or --redis-url.")
         try:
-            yield await stack.enter_async_context(store)
+            yield store
         except StoreError as error:
             raise unreachable(store, error) from error
+
+
+@contextlib.asynccontextmanager
+async def _store_in(folder: DataFolder) -> AsyncIterator[tuple[Store, str]]:
+    async with folder.locked() as lock:
+        if program := find_server():
+            async with child_redis(program, folder, lock) as store:
+                await _bring_saved_games(store, folder)
+                yield store, f"Games are kept in {folder.path}"
+            return
+
+        # Imported late, since they are slow to load and most sites never need them.
+        from ..shared.memory_store import MemoryStore
+        from .saved_memory import kept_saved
+
+        if folder.redis_files.exists() and not folder.saved_games.exists():
+            raise StartupError(
+                f"The games in {folder.path} need Redis 7, which is not on PATH. "
+                f"Get it ({_GET_REDIS}), or pass another --data-dir."
+            )
+        async with MemoryStore() as memory:
+            if folder.saved_games.exists():
+                await _load_saved_games(memory, folder)
+            async with kept_saved(memory, folder, SAVE_SECONDS):
+                yield (
+                    memory,
+                    f"No Redis 7 on PATH, so games are saved in {folder.path} only every "
+                    f"{SAVE_SECONDS} s and on exit. To store every move: {_GET_REDIS}. "
+                    "The games will come along.",
+                )
+
+
+async def _bring_saved_games(store: Store, folder: DataFolder) -> None:
+    """From the days before this machine had Redis."""
+    saved = folder.saved_games
+    if not saved.exists():
+        return
+    if await can_take_a_site(store):
+        await _load_saved_games(store, folder)
+        saved.rename(saved.with_suffix(".before-redis"))
+        log.info("The games in %s have moved into Redis.", saved)
+    else:
+        log.warning("Redis already holds a site, so the games in %s are left there.", saved)
+
+
+async def _load_saved_games(store: Store, folder: DataFolder) -> None:
+    try:
+        with folder.saved_games.open("rb") as file:
+            await restore(store, file)
+    except (StartupError, StoreError, OSError) as error:
+        raise StartupError(f"Cannot load {folder.saved_games}. {error}") from None
