@@ -6,8 +6,4 @@ from parlour import Game
 
 from . import bidwhist, blotto, gin, pisti, words
 
-BUILT_IN: tuple[Game[Any], ...] = tuple(
-    vars(folder)["GAME"]
-    for folder in (pisti, gin, bidwhist, words, blotto)
-    if "GAME" in vars(folder)
-)
+BUILT_IN: tuple[Game[Any], ...] = (pisti.GAME, gin.GAME, bidwhist.GAME, words.GAME, blotto.GAME)

@@ -1,0 +1,60 @@
+import contextlib
+import logging
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.support.processes import RedisServer
+from tests.support.site import LocalSite
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def _fail_if_skipped(report):
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped, which CI does not allow: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped((yield))
+
+
+@pytest.fixture(scope="session")
+def shared_redis(tmp_path_factory):
+    with RedisServer(tmp_path_factory.mktemp("redis")) as server:
+        yield server
+
+
+@pytest.fixture
+def logged_errors(caplog):
+    """Fails the test if anything logs an error that the test has not taken from this list."""
+    errors = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = lambda record: errors.append(handler.format(record))
+    logging.getLogger().addHandler(handler)
+    yield errors
+    logging.getLogger().removeHandler(handler)
+    assert not errors
+
+
+@pytest.fixture
+async def open_site(shared_redis, logged_errors):
+    """Starts a gateway and a worker in this process, on an empty real Redis."""
+    shared_redis.client.flushall()
+    async with contextlib.AsyncExitStack() as stack:
+        yield lambda **settings: stack.enter_async_context(LocalSite(shared_redis, **settings))
+
+
+@pytest.fixture
+async def site(open_site):
+    return await open_site()

@@ -1,0 +1,46 @@
+from parlour.shared.commands import Resync, decode_parcel
+from parlour.worker.outbox import Outbox
+from parlour.worker.receipts import KEEP_MS, Receipts
+
+
+def committed(outbox, *partitions, now=1):
+    for partition in partitions:
+        outbox.send(partition, Resync())
+    return outbox.writes(now)
+
+
+def test_a_letter_is_stored_until_delivered_and_applied_once():
+    sender, receiver = Outbox("t0", {}, []), Outbox("lobby", {}, [])
+    stored = [call[2] for call in committed(sender, "lobby") if call[0] == "RPUSH"]
+    [letter] = sender.next_letters().values()
+    assert receiver.is_news(decode_parcel(letter[-1]))
+
+    successor = Outbox("t0", {}, stored)
+    assert list(successor.next_letters().values()) == [letter]
+    [(_, _, field, number)] = receiver.writes(1)
+    assert not Outbox("lobby", {field: str(number)}, []).is_news(decode_parcel(letter[-1]))
+    successor.delivered([0])
+    assert successor.writes(1) == [("LREM", "parlour:{t0}:outbox", 1, stored[0])]
+
+
+def test_a_letter_never_overtakes_an_earlier_one_to_the_same_partition():
+    outbox = Outbox("lobby", {}, [])
+    committed(outbox, "t0")
+    committed(outbox, "t0", "t1")
+    assert list(outbox.next_letters()) == [0, 2]
+
+
+def test_a_partition_that_was_rolled_back_is_still_heard():
+    receiver = Outbox("lobby", {}, [])
+    for now in (1, 2):
+        sender = Outbox("t0", {}, [])
+        committed(sender, "lobby", now=now)
+        assert receiver.is_news(decode_parcel(sender.next_letters()[0][-1]))
+
+
+def test_receipts_are_dropped_after_ten_minutes():
+    receipts = Receipts("key")
+    receipts.grant("old", 0)
+    receipts.grant("new", KEEP_MS, "outcome")
+    assert receipts.writes(KEEP_MS + 1)[-1] == ("LTRIM", "key", -1, -1)
+    assert (receipts.outcome("old"), receipts.outcome("new")) == (None, "outcome")
