@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import dataclass
@@ -58,7 +59,7 @@ class BotRunner:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
         if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._pool.shutdown(wait=False)
             for child in multiprocessing.active_children():
                 child.kill()
 
@@ -75,8 +76,9 @@ class BotRunner:
         if job.level in self._games[job.game].bots:
             search = (job.game, job.level, job.seat, job.state.options, job.lines)
             try:
-                thinking = asyncio.wrap_future(self._processes().submit(_think, *search))
-                return await asyncio.wait_for(thinking, THINKING_SECONDS)
+                thinking = self._processes().submit(_think, time.time(), *search)
+                # Cancelling a pool's future races with the pool's own end.
+                return await asyncio.shield(_retrieved(asyncio.wrap_future(thinking)))
             except Exception as error:
                 log.warning("The %s bot of %s failed: %r", job.level, job.game, error)
                 if isinstance(error, BrokenExecutor):
@@ -94,6 +96,12 @@ class BotRunner:
         return self._pool
 
 
+def _retrieved(future: asyncio.Future[Move]) -> asyncio.Future[Move]:
+    """Nobody may be left to hear that it failed, which asyncio would report as an error."""
+    future.add_done_callback(lambda done: done.cancelled() or done.exception())
+    return future
+
+
 # The rest runs in the bots' processes.
 
 _games: dict[str, Game[Any]] = {}
@@ -101,6 +109,7 @@ _games: dict[str, Game[Any]] = {}
 
 def _begin_thinking(kinds: Sequence[type[Game[Any]]]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGALRM, _give_up)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     for kind in kinds:
         game = _games[kind.id] = kind()
@@ -115,8 +124,22 @@ def _end_with_parent() -> None:
         os._exit(0)
 
 
+def _give_up(*_: object) -> None:
+    raise TimeoutError(f"no move within {THINKING_SECONDS} s")
+
+
 def _think(
-    game: str, level: str, seat: int, options: Mapping[str, Any], lines: Sequence[bytes]
+    asked_at: float,
+    game: str,
+    level: str,
+    seat: int,
+    options: Mapping[str, Any],
+    lines: Sequence[bytes],
 ) -> Move:
-    action, value = _games[game].bots[level](sight_from_log(lines, options, seat, Random()))
+    # Time in the queue counts, so that a pool that has fallen behind catches up.
+    signal.setitimer(signal.ITIMER_REAL, max(0.001, asked_at + THINKING_SECONDS - time.time()))
+    try:
+        action, value = _games[game].bots[level](sight_from_log(lines, options, seat, Random()))
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
     return Move(str(action), as_json(value))

@@ -46,10 +46,11 @@ def ask(socket, **request):
     return answer
 
 
+@contextlib.contextmanager
 def greeted(site):
-    socket = connect(socket_url(site.url), proxy=None)
-    ask(socket, type="hello", id="hello", protocol=1, name="Ada")
-    return socket
+    with connect(socket_url(site.url), proxy=None) as socket:
+        ask(socket, type="hello", id="hello", protocol=1, name="Ada")
+        yield socket
 
 
 @settings(max_examples=150)

@@ -81,7 +81,9 @@ async def test_an_absent_player_keeps_their_place_but_is_not_matched_until_they_
     away, here = await site.socket(), await site.socket()
     await queue(away)
     await away.close()
-    await eventually(lambda: not site.worker.held["lobby"].keeper.residents[site.queue()[0]].watchers)
+    await eventually(
+        lambda: not site.worker.held["lobby"].keeper.residents[site.queue()[0]].watchers
+    )
     await queue(here)
     assert len(site.queue()) == 2
     back = await site.socket(token=away.token)

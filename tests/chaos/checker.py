@@ -1,0 +1,95 @@
+"""Holds what clients recorded against what Redis stored."""
+
+import json
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from parlour.shared.engine.log import replay
+from parlour.shared.engine.sight import as_json
+from parlour.shared.engine.views import see
+from tests.support.leaks import unseen_cards
+
+
+@dataclass
+class Witness:
+    """A player or a spectator at one table."""
+
+    client: object = None
+    table: str | None = None
+    frames: list = field(default_factory=list)
+    # Each move that was answered as a success: its prompt, action and value.
+    moves: list = field(default_factory=list)
+
+
+def find_faults(witnesses, logs, records):
+    by_table = defaultdict(list)
+    for witness in witnesses:
+        by_table[witness.table].append(witness)
+    by_table.pop(None, None)
+    return [
+        f"{table}: {fault}"
+        for table, present in by_table.items()
+        for fault in _table_faults(present, logs[table], records[table])
+    ]
+
+
+def _table_faults(witnesses, lines, record):
+    entries = [json.loads(line) for line in lines]
+    if [entry["seq"] for entry in entries] != list(range(1, len(entries) + 1)):
+        yield "the log repeats or skips a seq"
+        return
+    try:
+        history = list(replay(lines))
+    except Exception as error:
+        yield f"the log does not replay: {error!r}"
+        return
+    result = history and history[-1][0].result
+    if not result or result.reason != "played":
+        yield f"the game was not played to its end: {result}"
+    players = [seat.get("player", {}).get("id") for seat in record["seats"]]
+    for witness in witnesses:
+        player = witness.client.player["id"]
+        seat = players.index(player) if player in players else None
+        logged = [
+            (history[index - 1][0].prompts[seat].id, entry["action"], entry.get("value"))
+            for index, entry in enumerate(entries)
+            if seat is not None and entry.get("seat") == seat
+        ]
+        if logged != witness.moves:
+            yield f"seat {seat}'s moves are not in the log exactly once each"
+        # If every client agrees with the log, no two saw different histories.
+        if (seq := _first_difference(witness, seat, history)) is not None:
+            yield f"seat {seat} saw a different history at seq {seq}"
+        for leak in _leaks(witness, seat, entries, record, witnesses):
+            yield f"seat {seat} was sent {leak}"
+
+
+def _first_difference(witness, seat, history):
+    for update in witness.frames:
+        if update["type"] != "update" or not update["seq"]:
+            continue
+        if update["seq"] > len(history):
+            return update["seq"]
+        facts = [fact for _, facts in history[update["after"] : update["seq"]] for fact in facts]
+        view, events = as_json(see(history[update["seq"] - 1][0], facts, seat))
+        shown = _without(update["view"], "deadlines")
+        shown["prompt"] = shown["prompt"] and _without(shown["prompt"], "deadline")
+        if shown != view or [_without(event, "seq") for event in update["events"]] != events:
+            return update["seq"]
+    return None
+
+
+def _without(mapping, unwanted):
+    return {key: value for key, value in mapping.items() if key != unwanted}
+
+
+def _leaks(witness, seat, entries, record, witnesses):
+    yield from unseen_cards(witness.frames, entries, seat)
+    tokens = [other.client.token for other in witnesses if other is not witness]
+    for frame in witness.frames:
+        over = frame.get("view", {}).get("status") in ("finished", "abandoned")
+        sent = json.dumps(frame)
+        if any(token in sent for token in tokens):
+            yield "another player's token"
+        if record["state"]["seed"] in sent and not over:
+            yield "the seed"

@@ -1,0 +1,215 @@
+"""Plays many games while the site is attacked, and records what every client saw.
+
+python -m tests.chaos.run --games 500 --seed 1
+"""
+
+import argparse
+import asyncio
+import contextlib
+import signal
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import cycle
+from random import Random
+
+from parlour.client import Client, RequestError
+from parlour.shared import keys
+from tests.chaos.checker import Witness, find_faults
+from tests.support.fleet import Fleet
+from tests.support.playing import any_move
+from tests.support.processes import PARLOUR
+from tests.support.site import stored_lines
+
+TABLES = [
+    ("pisti", 2, {}),
+    ("gin", 2, {"target": 0}),
+    ("bidwhist", 4, {"target": 0}),
+    ("words", 3, {"rows": 4, "cols": 4}),
+    ("blotto", 2, {}),
+    ("pisti", 4, {"scoring": "turkish"}),
+]
+# The same worker, but its commit script checks neither lease nor fence.
+UNFENCED = (
+    sys.executable,
+    "-c",
+    "from parlour.cli import main; from parlour.worker import scripts as s;"
+    "s.COMMIT = s.Script(s.COMMIT.body.replace('return false', '')); main()",
+)
+TROUBLES = [
+    "depose worker",
+    "suspend worker",
+    "kill worker",
+    "kill gateway",
+    "restart redis",
+    "cut worker",
+    "cut gateway",
+    "stop worker",
+    "stop gateway",
+    "suspend gateway",
+    "deafen worker",
+    "deafen gateway",
+]
+
+
+@dataclass
+class Report:
+    games: int = 0
+    moves: int = 0
+    longest_pause: float = 0
+    troubles: Counter = field(default_factory=Counter)
+    faults: list = field(default_factory=list)
+
+
+class Chaos:
+    def __init__(self, fleet, seed, think):
+        self.fleet, self.seed, self.think = fleet, seed, think
+        self.report = Report()
+        self.witnesses = []
+
+    async def make_trouble(self, enough):
+        """One trouble after another: every kind in each round, in a seeded order."""
+        random = Random(self.seed)
+        while True:
+            for trouble in [TROUBLES[0], *random.sample(TROUBLES[1:], len(TROUBLES) - 1)]:
+                await asyncio.sleep(random.uniform(0.3, 1))
+                if enough.is_set():
+                    return
+                await self.inflict(trouble, random)
+                self.report.troubles[trouble] += 1
+
+    async def inflict(self, trouble, random):
+        verb, kind = trouble.split()
+        fleet = self.fleet
+        kinds = {"worker": fleet.workers, "gateway": fleet.gateways, "redis": [fleet.redis]}
+        victim = random.choice(kinds[kind])
+        if verb == "suspend":
+            victim.send(signal.SIGSTOP)
+            await asyncio.sleep(random.uniform(3.6, 4.2))
+            victim.send(signal.SIGCONT)
+        elif verb == "depose":
+            await self.depose(victim)
+        elif verb in ("cut", "deafen"):
+            victim.cable.deaf = verb == "deafen"
+            if verb == "cut":
+                victim.cable.cut()
+            await asyncio.sleep(random.uniform(0.2, 3.5))
+            victim.cable.mend()
+        else:
+            await asyncio.to_thread(victim.stop if verb == "stop" else victim.kill)
+            await asyncio.sleep(random.uniform(0, 1))
+            await fleet.restart(victim)
+
+    async def depose(self, worker):
+        """End a worker's leases early, as a jump of Redis's clock would.
+
+        After a long suspension its own calls time out and it lets go. After this short one it
+        notices nothing, and only the fence stops it.
+        """
+        redis, holders = self.fleet.redis.client, self.fleet.holders()
+        worker.send(signal.SIGSTOP)
+        for name, holder in holders.items():
+            if f"Worker {holder} " in worker.output:
+                redis.delete(keys.in_partition(name, "lease"))
+                redis.zrem(keys.WORKERS, holder)
+        await asyncio.sleep(1)
+        worker.send(signal.SIGCONT)
+
+    async def witness(self, stack, random):
+        witness = Witness()
+        urls = random.sample(self.fleet.urls, len(self.fleet.urls))
+        client = Client(urls, f"Player {len(self.witnesses)}", on_message=witness.frames.append)
+        self.witnesses.append(witness)
+        witness.client = await stack.enter_async_context(client)
+        return witness
+
+    async def play_game(self, number, game, seats, options):
+        random = Random(f"{self.seed}:{number}")
+        bots = int(seats > 2 and random.random() < 0.3)
+        async with contextlib.AsyncExitStack() as stack:
+            people = [await self.witness(stack, random) for _ in range(seats - bots)]
+            if seats == 2 and not options and random.random() < 0.5:
+                found = (each.client.find_match(game, seats) for each in people)
+                tables = await asyncio.gather(*found)
+            else:
+                fields = {"options": options, "bots": bots, "clock": "fast"}
+                tables = [await people[0].client.create(game, seats, **fields)]
+                tables += [await each.client.join(tables[0].id) for each in people[1:]]
+            if random.random() < 0.3:
+                people.append(await self.witness(stack, random))
+                tables.append(await people[-1].client.watch(tables[0].id))
+            await asyncio.gather(
+                *(
+                    self.play_seat(witness, table, Random(random.random()))
+                    for witness, table in zip(people, tables, strict=True)
+                )
+            )
+        self.report.games += 1
+
+    async def play_seat(self, witness, table, random):
+        witness.table = table.id
+        while prompt := await witness.client.next_prompt(table):
+            action, value = any_move(table, random)
+            await asyncio.sleep(random.uniform(0, 2 * self.think))
+            began = time.monotonic()
+            move = {"prompt": prompt["id"], "action": action, "value": value}
+            try:
+                await witness.client.request("act", table=table.id, **move)
+            except RequestError as error:
+                self.report.faults.append(f"{table.id}: an offered move was refused: {error}")
+                return
+            witness.moves.append((prompt["id"], action, value))
+            self.report.moves += 1
+            self.report.longest_pause = max(self.report.longest_pause, time.monotonic() - began)
+
+    async def play(self, games, troubles, at_once, patience):
+        """Start games until there have been that many, and that many troubles."""
+        numbered = enumerate(cycle(TABLES))
+
+        async def keep_playing():
+            for number, table in numbered:
+                if number >= games and self.report.troubles.total() >= troubles:
+                    return
+                try:
+                    await asyncio.wait_for(self.play_game(number, *table), patience)
+                except (TimeoutError, RequestError) as error:
+                    self.report.faults.append(f"game {number} did not finish: {error!r}")
+
+        await asyncio.gather(*(keep_playing() for _ in range(at_once)))
+
+
+async def run(folder, games, seed, troubles=0, at_once=40, think=0.04, patience=120, fenced=True):
+    program = PARLOUR if fenced else UNFENCED
+    async with Fleet(folder, gateways=2, workers=3, worker_program=program) as fleet:
+        chaos, enough = Chaos(fleet, seed, think), asyncio.Event()
+        troubling = asyncio.create_task(chaos.make_trouble(enough))
+        await chaos.play(games, troubles, at_once, patience)
+        enough.set()
+        await troubling
+        tables = fleet.table_ids()
+        logs = {table: stored_lines(fleet.redis.client, table) for table in tables}
+        records = {table: fleet.record(table) for table in tables}
+        chaos.report.faults += find_faults(chaos.witnesses, logs, records)
+        if len(tables) != chaos.report.games:
+            chaos.report.faults.append(f"{chaos.report.games} games made {len(tables)} tables")
+        return chaos.report
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--games", type=int, default=500)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--no-fence", action="store_true", help="show that the checker can fail")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        report = asyncio.run(run(folder, given.games, given.seed, fenced=not given.no_fence))
+    print(f"{report.games} games and {report.moves} moves, through {dict(report.troubles)}")
+    print(f"The longest wait for a move's answer was {report.longest_pause:.1f} s.")
+    print(f"{len(report.faults)} faults", *report.faults[:20], sep="\n")
+    return bool(report.faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

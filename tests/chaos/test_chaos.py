@@ -1,0 +1,27 @@
+import json
+
+from parlour.testing import LocalTable
+from parlour.worker.games import BUILT_IN
+from tests.chaos.run import TROUBLES, run
+from tests.support.leaks import unseen_cards
+
+
+async def test_nothing_is_lost_repeated_or_leaked_whatever_dies(tmp_path):
+    report = await run(tmp_path, games=18, seed=1, troubles=len(TROUBLES), at_once=6)
+    assert report.faults == []
+    assert report.games >= 18 and set(report.troubles) == set(TROUBLES)
+
+
+async def test_the_checker_fails_when_the_fence_is_removed(tmp_path):
+    report = await run(
+        tmp_path, games=12, seed=1, troubles=2, at_once=12, patience=20, fenced=False
+    )
+    assert any("log" in fault or "history" in fault for fault in report.faults), report
+
+
+def test_the_leak_finder_sees_a_card_of_another_hand():
+    table = LocalTable(BUILT_IN[0])
+    entries = [json.loads(step.line) for step in table.steps]
+    frames = [{"seq": 1, "view": table.view(0)}]
+    assert not list(unseen_cards(frames, entries, 0))
+    assert len(list(unseen_cards(frames, entries, 1))) == 4
