@@ -1,0 +1,92 @@
+# docker compose up -d --scale gateway=4 --scale worker=3
+# docs/deploying.md has the rest.
+
+x-parlour: &parlour
+  build: .
+  init: true
+  restart: unless-stopped
+  stop_grace_period: 15s
+  env_file: ${PARLOUR_ENV_FILE:-deploy/settings.env}
+  cap_drop: [ALL]
+  deploy:
+    replicas: 2
+  depends_on:
+    redis:
+      condition: service_healthy
+
+x-redis-url: &redis-url ${PARLOUR_REDIS_URL:-redis://redis:6379?password_file=/secrets/redis-password}
+
+x-often: &often
+  interval: 10s
+  timeout: 8s
+  retries: 3
+  start_period: 20s
+
+x-many-sockets: &many-sockets
+  nofile:
+    soft: 65536
+    hard: 65536
+
+services:
+  haproxy:
+    image: haproxy:3.0-alpine
+    restart: unless-stopped
+    ports:
+      - "${PARLOUR_PORT:-8000}:8000"
+    volumes:
+      - ./deploy/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
+    ulimits: *many-sockets
+    depends_on: [gateway]
+    healthcheck:
+      <<: *often
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8000/healthz"]
+
+  gateway:
+    <<: *parlour
+    command: [parlour, gateway]
+    environment:
+      PARLOUR_REDIS_URL: *redis-url
+      # Docker picks the network's addresses. Gateways are not published, and HAProxy replaces
+      # whatever a client says about its own address.
+      PARLOUR_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7
+    volumes:
+      - secrets:/secrets:ro
+    ulimits: *many-sockets
+    healthcheck:
+      <<: *often
+      test: [CMD, parlour, alive, gateway]
+
+  worker:
+    <<: *parlour
+    command: [parlour, worker]
+    environment:
+      PARLOUR_REDIS_URL: *redis-url
+      PARLOUR_RULES: /games
+    volumes:
+      - secrets:/secrets:ro
+      - ./games:/games:ro
+    healthcheck:
+      <<: *often
+      test: [CMD, parlour, alive, worker]
+
+  redis:
+    image: redis:7.2-alpine
+    restart: unless-stopped
+    stop_grace_period: 60s
+    command: [sh, /deploy/start.sh]
+    volumes:
+      - store:/data
+      - secrets:/secrets
+      - ./deploy/redis:/deploy:ro
+      # Ahead of the real one on PATH, so that `docker compose exec redis redis-cli` just works.
+      - ./deploy/redis/redis-cli:/usr/local/sbin/redis-cli:ro
+    healthcheck:
+      <<: *often
+      interval: 2s
+      # Loading a large store takes a while.
+      start_period: 10m
+      test: [CMD, redis-cli, -e, dbsize]
+
+volumes:
+  store:
+  secrets:
