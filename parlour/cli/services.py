@@ -4,7 +4,6 @@ import asyncio
 import ipaddress
 import socket
 
-import ifaddr
 import typer
 
 from ..gateway.service import Gateway, listen_on
@@ -12,10 +11,10 @@ from ..shared.settings import Settings
 from ..shared.site import pause
 from ..worker.games import BUILT_IN
 from ..worker.service import Worker
+from .lan import about_the_network, announce
 from .stores import chosen_store, shared_store
 
 _EVERY_ADDRESS = "0.0.0.0"
-_VIRTUAL_ADAPTERS = ("docker", "br-", "veth", "virbr")
 
 
 async def run_gateway(settings: Settings, stop: asyncio.Event) -> None:
@@ -49,7 +48,9 @@ async def run_site(settings: Settings, stop: asyncio.Event) -> None:
                 if not stop.is_set():
                     typer.echo(f"Parlour is running at {_address_of(listener)}")
                     if settings.lan:
-                        typer.echo(_about_the_network(listener.getsockname()[1]))
+                        port = listener.getsockname()[1]
+                        typer.echo(about_the_network(port))
+                        group.create_task(announce(port, stop))
                     typer.echo(f"{about_store}\nPress Ctrl-C to stop.")
 
 
@@ -58,16 +59,3 @@ def _address_of(listener: socket.socket) -> str:
     if ipaddress.ip_address(host).is_unspecified:
         host = "127.0.0.1"
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def _about_the_network(port: int) -> str:
-    addresses = [
-        f"http://{each.ip}:{port}"
-        for adapter in ifaddr.get_adapters()
-        if not adapter.name.startswith(_VIRTUAL_ADAPTERS)
-        for each in adapter.ips
-        if isinstance(each.ip, str) and not each.ip.startswith(("127.", "169.254."))
-    ]
-    if not addresses:
-        return "This machine seems to be on no network, so no phone can reach it yet."
-    return f"Phones on this network can open {' or '.join(addresses)}"

@@ -55,6 +55,8 @@ def answers(url):
 
 def environment(**variables):
     inherited = {name: value for name, value in os.environ.items() if "PARLOUR_" not in name}
+    # Multicast stays on this machine.
+    inherited["PARLOUR_MDNS"] = "127.0.0.1"
     return {**inherited, **{name: str(value) for name, value in variables.items()}}
 
 
