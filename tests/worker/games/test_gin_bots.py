@@ -63,6 +63,14 @@ def test_strong_takes_an_unmatched_card_that_lets_it_knock():
     assert (choice(STRONG, table), choice(EASY, table)) == (Move("draw", "discard"), Move("pass"))
 
 
+def test_strong_takes_a_small_gain_only_as_dealer_when_it_costs_no_draw():
+    hand = "KC 9D 9C 2C 3C 4C 6H 7H 3D AS"
+    assert choice(STRONG, dealt(hand, "5S")) == Move("pass")
+    table = dealt("KD KH QC QD JC JD TC TD 8C 8D", "5S", hand)
+    table.act(0, "pass")
+    assert STRONG(table.sight(1, Random(0))) == Move("draw", "discard")
+
+
 @pytest.mark.parametrize(("stock", "action"), [(20, "knock"), (6, "discard"), (2, "knock")])
 def test_strong_avoids_a_high_knock_late_unless_it_is_the_last_chance(stock, action):
     table = dealt(f"{MELDS} KS", "9S")
@@ -124,5 +132,5 @@ def test_easy_beats_random_play():
 
 
 def test_strong_beats_easy():
-    # Of 120 hands, an even match wins this share less than one time in forty.
-    assert hands_won(STRONG, EASY, 60) > 0.59
+    # Of 200 hands, an even match wins this share less than one time in forty.
+    assert hands_won(STRONG, EASY, 100) > 0.57

@@ -15,6 +15,10 @@ def _upcard(sight: Sight) -> Cards:
     return BIT[sight.cards("discard")[-1]]
 
 
+def _is_dealer(sight: Sight) -> bool:
+    return "dealer" in sight.view["decorations"].get(str(sight.seat), {})
+
+
 def _decline(sight: Sight) -> Move:
     return Move("pass") if "pass" in sight.actions else Move("draw", "deck")
 
@@ -45,7 +49,8 @@ def strong(sight: Sight) -> Move:
         return Move("big_gin")
     judge = Judge(read(sight), sight.random)
     if "draw" in sight.actions:
-        if "discard" in sight.choices("draw") and judge.wants(_upcard(sight)):
+        free = "pass" in sight.actions and _is_dealer(sight)
+        if "discard" in sight.choices("draw") and judge.wants(_upcard(sight), free=free):
             return Move("draw", "discard")
         return _decline(sight)
     knocks = _best_first(sight, "knock")

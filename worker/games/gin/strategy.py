@@ -67,16 +67,25 @@ class Judge:
         later = sum(self._cost_after(hand, drawn) for drawn in self._futures)
         return later / len(self._futures) + PRESENT_WEIGHT * deadwood(hand)
 
-    def wants(self, upcard: Cards) -> bool:
+    def _discard_cost(self, hand: Cards, card: Cards) -> float:
+        return self._outlook(hand ^ card) + GIFT_COST * danger(card, self._held)
+
+    def wants(self, upcard: Cards, *, free: bool) -> bool:
+        """A `free` upcard is the dealer's first: to pass it earns no draw from the stock."""
         hand = self._reading.hand
         now = deadwood(hand)
         then = min(deadwood(hand ^ card | upcard) for card in each(hand))
+        melds = deadwood(hand | upcard) <= now
+        if then < now and (melds or then <= self._reading.knock_limit < now):
+            return True
+        spare = list(each(unmatched(hand)))
+        if free:
+            staying = self._outlook(hand)
+            return any(self._discard_cost(hand | upcard, card) < staying for card in spare)
         if then >= now:
             return False
-        if then <= self._reading.knock_limit < now or deadwood(hand | upcard) <= now:
-            return True
-        best = min(self._outlook(hand ^ card | upcard) for card in each(unmatched(hand)))
-        return best < TAKE_RATIO * self._outlook(hand) - TAKE_MARGIN
+        to_beat = TAKE_RATIO * self._outlook(hand) - TAKE_MARGIN
+        return any(self._outlook(hand ^ card | upcard) < to_beat for card in spare)
 
     def best_discard(self, allowed: Cards) -> Cards:
         hand = self._reading.hand
@@ -85,5 +94,5 @@ class Judge:
         most = max(deadwood(hand), min(left.values()))
         return min(
             (card for card in left if left[card] <= most),
-            key=lambda card: self._outlook(hand ^ card) + GIFT_COST * danger(card, self._held),
+            key=lambda card: self._discard_cost(hand, card),
         )
