@@ -19,6 +19,7 @@ CONNECTIONS_PER_NODE = 1100
 _SLOTS = 16384
 _LOOKOUT_MS = 1500
 _RETRY_SECONDS = 0.02
+# MOVED is a kind of ASK. A true ASK is not followed but waited out, for the reason in `_guarded`.
 _NOT_YET = (exceptions.AskError, exceptions.TryAgainError)
 
 
@@ -38,6 +39,8 @@ def _first_key(call: Call) -> Argument:
         return call[3]
     if call[0] == "XREAD":
         return call[call.index("STREAMS") + 1]
+    if call[0] == "XINFO":
+        return call[2]
     return call[1] if len(call) > 1 else ""
 
 
@@ -71,14 +74,17 @@ class ClusterStore(Store):
         """Only a call that a node turned away, and so did not run, is sent again."""
         replies: list[Any] = [None] * len(calls)
         unanswered = dict(enumerate(map(_guarded, calls)))
+        slots = [slot_of(_first_key(call)) for call in calls]
         patience = time.monotonic() + TIMEOUT_SECONDS
         while unanswered:
-            for index, reply in await self._scatter(unanswered):
+            for index, reply in await self._scatter(unanswered, slots):
                 cause = reply.__cause__ if isinstance(reply, StoreError) else None
-                if isinstance(cause, exceptions.MovedError | exceptions.ClusterDownError):
-                    self._outdated = True
                 if isinstance(cause, exceptions.ClusterDownError):
+                    self._outdated = True
                     raise reply
+                if isinstance(cause, exceptions.MovedError):
+                    self._outdated |= cause.slot_id == slots[index]
+                    slots[index] = cause.slot_id
                 if not isinstance(cause, _NOT_YET):
                     replies[index] = reply
                     del unanswered[index]
@@ -131,12 +137,12 @@ class ClusterStore(Store):
             # The read that follows reports it.
             await asyncio.sleep(_RETRY_SECONDS)
 
-    async def _scatter(self, calls: Mapping[int, Call]) -> list[tuple[int, Any]]:
+    async def _scatter(self, calls: Mapping[int, Call], slots: list[int]) -> list[tuple[int, Any]]:
         """Send each node its share as one pipeline."""
         owners = await self._slot_owners()
         shares: dict[Store, dict[int, Call]] = {}
         for index, call in calls.items():
-            shares.setdefault(owners[slot_of(_first_key(call))], {})[index] = call
+            shares.setdefault(owners[slots[index]], {})[index] = call
         outcomes = await asyncio.gather(
             *(node.attempt(list(share.values())) for node, share in shares.items()),
             return_exceptions=True,

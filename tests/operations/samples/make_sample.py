@@ -1,0 +1,33 @@
+"""Writes the sample of the current format: python -m tests.operations.samples.make_sample
+
+Run it once for each new format. The older samples stay, to show that they can still be read.
+"""
+
+import asyncio
+import json
+import tempfile
+from pathlib import Path
+
+from parlour.client import Client
+from parlour.shared.records import FORMAT
+from tests.operations.sites import succeeds
+from tests.support.playing import finish, move, seat_two
+from tests.support.processes import serve
+
+
+async def make_sample(folder):
+    stem = Path(__file__).with_name(f"format-{FORMAT}")
+    with serve(folder, PARLOUR_PARTITIONS=2) as site:
+        async with Client(site.url, "Ada") as ada, Client(site.url, "Bo") as bo:
+            await finish(*await seat_two(ada, bo))
+            pairs = await seat_two(ada, bo)
+            for pair in pairs * 3:
+                moved = await move(*pair)
+            succeeds("backup", stem.with_suffix(".parlour"), "--data-dir", folder / "data")
+    about = {"table": moved["table"], "seq": moved["seq"], "tokens": [ada.token, bo.token]}
+    stem.with_suffix(".json").write_text(json.dumps(about, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(make_sample(Path(scratch)))
