@@ -16,20 +16,25 @@ from typing import Any
 from ..shared.rules.errors import RulesError
 from ..shared.rules.game import Game
 from ..shared.settings import StartupError
-from .games import BUILT_IN
+from . import games as included
 
 ENTRY_POINT_GROUP = "parlour.games"
 _PACKAGE = "__init__.py"
+_LIBRARIES = ("parlour", "msgspec", "aiohttp")
 _NOT_GAMES = ("_", ".", "test_", "conftest.", "setup.")
 
 
 def python_games(paths: Sequence[str] = ()) -> list[Game[Any]]:
     """Every game, in the same order on each call. Raises `StartupError`."""
     games: dict[str, Game[Any]] = {}
-    for game in (*BUILT_IN, *_packaged(), *(game for path in paths for game in games_at(path))):
+    for game in (
+        *included.BUILT_IN,
+        *_packaged(),
+        *(game for path in paths for game in games_at(path)),
+    ):
         first = games.setdefault(game.id, game)
         if type(first) is not type(game):
-            owner = "a built-in game" if first in BUILT_IN else _definition_of(type(first))
+            owner = "a built-in game" if first in included.BUILT_IN else _definition_of(type(first))
             raise StartupError(
                 f"{_definition_of(type(game))}: the id {game.id} is taken by {owner}."
             )
@@ -57,26 +62,28 @@ def games_at(path: str) -> list[Game[Any]]:
 
 
 def describe_error(error: BaseException) -> str:
-    """One line, which starts with the last place in a game's own code that the error passed."""
-    places = [
-        (frame.f_code.co_filename, line)
-        for each in (error, error.__cause__ if isinstance(error, RulesError) else None)
-        for frame, line in traceback.walk_tb(each.__traceback__ if each else None)
-        if _is_authors(frame.f_globals.get("__name__", ""))
-    ]
-    words = str(error)
-    if isinstance(error, SyntaxError) and error.filename and error.lineno:
-        places.append((error.filename, error.lineno))
-        words = error.msg
+    """One line, which starts with the error's place if it has one."""
+    words = error.msg if isinstance(error, SyntaxError) else str(error)
     if not isinstance(error, RulesError):
         words = f"{type(error).__name__}: {words}"
-    place = "{}, line {}: ".format(*places[-1]) if places else ""
-    return place + " ".join(words.split())
+    return ": ".join(filter(None, [place_of_error(error), " ".join(words.split())]))
+
+
+def place_of_error(error: BaseException) -> str:
+    """The last file and line of a game's own code that the error passed, or nothing."""
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        return f"{error.filename}, line {error.lineno}"
+    if isinstance(error, RulesError) and error.__cause__:
+        error = error.__cause__
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if _is_authors(frame.f_globals.get("__name__", "")):
+            return f"{frame.f_code.co_filename}, line {line}"
+    return ""
 
 
 def _is_authors(module: str) -> bool:
     package = module.partition(".")[0]
-    return package not in ("parlour", "msgspec") and package not in sys.stdlib_module_names
+    return package not in _LIBRARIES and package not in sys.stdlib_module_names
 
 
 def _sources_in(folder: Path) -> list[Path]:

@@ -22,6 +22,11 @@ MAX_MOVES = 10_000
 MAX_TRIES = 1000
 
 
+def secret_seed(seed: int | str) -> str:
+    """A table's 256-bit seed, from one that a person can type."""
+    return hashlib.sha256(str(seed).encode()).hexdigest()
+
+
 class LocalTable:
     """Starts a game at once. The same `seed` gives the same deals."""
 
@@ -35,7 +40,7 @@ class LocalTable:
         self.game = game
         self.steps: list[play.Step] = []
         self._events: dict[int | None, tuple[int, list[Any]]] = {}
-        opened = play.new_table(game, hashlib.sha256(str(seed).encode()).hexdigest(), options or {})
+        opened = play.new_table(game, secret_seed(seed), options or {})
         self._take(play.start(game, opened, seats or game.seats[0]))
 
     def _take(self, step: play.Step) -> None:

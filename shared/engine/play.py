@@ -45,7 +45,7 @@ class Step(NamedTuple):
     line: bytes
 
 
-class _Draft:
+class Draft:
     """A move in the making. It is the surface that the rules' `Table` works on."""
 
     def __init__(self, state: TableState) -> None:
@@ -59,6 +59,10 @@ class _Draft:
         self._dice: Dice | None = None
         self._again = False
 
+    def random(self) -> str:
+        """The `random` value of the call under way."""
+        return call_random(self.state.seed, self.calls)
+
     def record(self, effect: effects.LoggedEffect) -> None:
         self.facts.append(change(self.position, effect))
         self.effects.append(effect)
@@ -66,7 +70,7 @@ class _Draft:
     def apply(self, effect: effects.Effect) -> None:
         check(self.position, effect)
         if isinstance(effect, effects.Shuffle):
-            dice = Dice(call_random(self.state.seed, self.calls), f"shuffle:{self._shuffles}")
+            dice = Dice(self.random(), f"shuffle:{self._shuffles}")
             self._shuffles += 1
             effect = effects.Shuffle(effect.zone, dice.shuffled(self.cards(effect.zone)))
         elif isinstance(effect, effects.Again):
@@ -89,31 +93,35 @@ class _Draft:
         return self.position.grid
 
     def dice(self) -> Dice:
-        self._dice = self._dice or Dice(call_random(self.state.seed, self.calls), "rules")
+        self._dice = self._dice or Dice(self.random(), "rules")
         return self._dice
 
-    def run(self, game: Game[Any], call: Callable[[Table[Any]], None]) -> None:
+    def call(self, game: Game[Any], rules: Callable[[Table[Any]], None]) -> bool:
+        """Call the rules once. Returns whether they asked to be called again."""
+        self.calls += 1
+        self._shuffles, self._dice, self._again = 0, None, False
+        try:
+            memory = game.state_decoder.decode(self.memory)
+            table = Table(self, self.position.seats, dict(self.state.options), memory)
+            rules(table)
+            self.memory = Raw(msgspec.json.encode(table.state))
+            # Memory that would not load again must fail this move, not every later one.
+            game.state_decoder.decode(self.memory)
+        except (Refuse, RulesError):
+            raise
+        except Exception as error:
+            raise RulesError(f"{type(error).__name__}: {error}") from error
+        return self._again
+
+    def run(self, game: Game[Any], rules: Callable[[Table[Any]], None]) -> None:
         """Call the rules, and again for as long as they ask."""
         for _ in range(MAX_AGAIN + 1):
-            self.calls += 1
-            self._shuffles, self._dice, self._again = 0, None, False
-            try:
-                memory = game.state_decoder.decode(self.memory)
-                table = Table(self, self.position.seats, dict(self.state.options), memory)
-                call(table)
-                self.memory = Raw(msgspec.json.encode(table.state))
-                # Memory that would not load again must fail this move, not every later one.
-                game.state_decoder.decode(self.memory)
-            except (Refuse, RulesError):
-                raise
-            except Exception as error:
-                raise RulesError(f"{type(error).__name__}: {error}") from error
-            if not self._again or self.position.over:
+            if not self.call(game, rules) or self.position.over:
                 if not self.position.prompts and not self.position.over:
                     raise RulesError("the rules left no prompt open and did not finish")
                 return
             self.record(effects.Again())
-            call = game.resume
+            rules = game.resume
         raise RulesError(f"again was asked for more than {MAX_AGAIN} times in one move")
 
     def step(self, seat: int | None = None, move: Move | None = None) -> Step:
@@ -128,13 +136,19 @@ class _Draft:
         return Step(state, self.facts, line)
 
 
+def draft_of(table: Table[Any]) -> Draft:
+    """What lies under a table, for rules that pass the whole of it on to a server."""
+    assert isinstance(table._surface, Draft)
+    return table._surface
+
+
 def new_table(game: Game[Any], seed: str, options: Mapping[str, Any]) -> TableState:
     return TableState(seed, game.description.with_defaults(options))
 
 
 def start(game: Game[Any], state: TableState, seats: int) -> Step:
     """Shuffle the deck and let the rules set up. Raises `RulesError`."""
-    draft = _Draft(state)
+    draft = Draft(state)
     deck = cards_of(game.description.deck)
     draft.record(effects.Setup(seats, game.description.zones, deck))
     if deck:
@@ -150,14 +164,14 @@ def start(game: Game[Any], state: TableState, seats: int) -> Step:
 def apply(game: Game[Any], state: TableState, seat: int, prompt: int, move: Move) -> Step:
     """Take a seat's answer to its prompt. Raises `Refusal`, or `RulesError` for a faulty game."""
     move = _checked(game, state.position, seat, prompt, move)
-    draft = _Draft(state)
+    draft = Draft(state)
     del draft.position.prompts[seat]
     # The rules may change a list they are handed, and the log must hold the move as it was made.
     value = move.value.copy() if isinstance(move.value, list | dict) else move.value
     try:
         draft.run(game, lambda table: game.act(table, seat, move.action, value))
     except Refuse as refuse:
-        raise _in_own_words(game, refuse.reason) from None
+        raise in_own_words(game, refuse.reason) from None
     return draft.step(seat, move)
 
 
@@ -166,7 +180,7 @@ def concede(state: TableState, seat: int, reason: effects.Reason) -> Step:
     position = state.position
     scores = [_public_score(position, each) for each in range(position.seats)]
     winners = [each for each in range(position.seats) if each not in position.team_of(seat)]
-    draft = _Draft(state)
+    draft = Draft(state)
     draft.record(effects.Finish(scores, winners, reason=reason))
     return draft.step()
 
@@ -178,7 +192,7 @@ def _public_score(position: Position, seat: int) -> int | float:
 
 
 def abandon(state: TableState) -> Step:
-    draft = _Draft(state)
+    draft = Draft(state)
     draft.record(effects.Abandon())
     return draft.step()
 
@@ -199,7 +213,7 @@ def _checked(game: Game[Any], position: Position, seat: int, prompt_id: int, mov
             return Move(move.action, {key: move.value[key] for key in ("row", "col", "letter")})
         return move
     if isinstance(action, PickCards) and action.why_not and _left_out(position, seat, action, move):
-        raise _in_own_words(game, action.why_not)
+        raise in_own_words(game, action.why_not)
     raise Refusal(f"bad_{action.__struct_config__.tag}")
 
 
@@ -214,7 +228,7 @@ def _left_out(position: Position, seat: int, action: PickCards, move: Move) -> b
     )
 
 
-def _in_own_words(game: Game[Any], reason: Text) -> Refusal:
+def in_own_words(game: Game[Any], reason: Text) -> Refusal:
     try:
         # What cannot be sent must fail here, as a fault of the game's.
         _decode_text(msgspec.json.encode(reason))

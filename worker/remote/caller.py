@@ -102,7 +102,7 @@ class RulesCaller:
             except Refuse as refuse:
                 if turn is None:
                     raise RulesError("the start of a game cannot be refused") from None
-                raise play._in_own_words(game, refuse.reason) from None
+                raise play.in_own_words(game, refuse.reason) from None
 
     async def ask(self, game: RemoteGame, call: InitCall) -> Reply:
         """One call alone, whose effects are not yet checked. Raises `Refuse` for a 422."""

@@ -5,10 +5,12 @@ from typing import Any, NoReturn
 
 from msgspec import UNSET
 
+from ...shared.engine.checks import check_zone
+from ...shared.engine.play import draft_of
 from ...shared.engine.position import EVERYONE, viewer_bit
 from ...shared.rules import effects
+from ...shared.rules.actions import PickCards
 from ...shared.rules.description import Description
-from ...shared.rules.dice import call_random
 from ...shared.rules.errors import RulesError
 from ...shared.rules.game import Game
 from ...shared.rules.table import Table
@@ -44,7 +46,7 @@ class RelayedGame(Game[Any]):
         self._relay(table, self._next_call(table, None))
 
     def _common_fields(self, table: Table[Any]) -> dict[str, Any]:
-        draft: Any = table._surface
+        draft = draft_of(table)
         return {
             "game": self.id,
             "version": self.version,
@@ -52,11 +54,11 @@ class RelayedGame(Game[Any]):
             "seats": table.seats,
             "options": table.options,
             "zones": dict(draft.position.zones),
-            "random": call_random(draft.state.seed, draft.calls),
+            "random": draft.random(),
         }
 
     def _next_call(self, table: Table[Any], action: SeatAction | None) -> NextCall:
-        draft: Any = table._surface
+        draft = draft_of(table)
         return NextCall(
             **self._common_fields(table),
             seq=draft.position.seq - 1,
@@ -124,30 +126,20 @@ def _audience(viewers: int, seats: int) -> effects.Audience:
 
 def _perform(table: Table[Any], effect: effects.Effect) -> None:
     """Through the methods of Python rules, so that a server has the same defaults and no more."""
+    draft = draft_of(table)
     match effect:
         case effects.Shuffle():
             table.shuffle(effect.zone)
         case effects.MoveCards(source, to, cards, count, face):
-            if cards is None and count is None:
-                count = len(_cards_in(table, source))
+            # Filling in a default reads the zone, and that error would not name the effect.
+            check_zone(draft.position, effect, "from", source)
             table.move(source, to, cards, count=count, face=face)
         case effects.Prompt(seat, text, actions):
-            try:
-                table.prompt(seat, text, *actions)
-            except RulesError as error:
-                # Filling in an action's cards reads its zone before the effect is checked.
-                named = str(error).startswith("effect ")
-                raise (
-                    error if named else RulesError(f"effect prompt, field actions: {error}")
-                ) from None
+            for action in actions:
+                if isinstance(action, PickCards):
+                    check_zone(draft.position, effect, "actions", action.source)
+            table.prompt(seat, text, *actions)
         case effects.Finish(scores, winners, ranks):
             table.finish(scores, winners, ranks)
         case _:
-            table._surface.apply(effect)
-
-
-def _cards_in(table: Table[Any], zone: str) -> tuple[str, ...]:
-    try:
-        return table.cards(zone)
-    except RulesError as error:
-        raise RulesError(f"effect move, field from: {error}") from None
+            draft.apply(effect)

@@ -9,7 +9,7 @@ from ...shared import keys
 from ...shared.rules.description import Description
 from ...shared.settings import StartupError
 from ...shared.store import Script, Store
-from ..games import BUILT_IN
+from .. import games
 from .caller import RulesCaller, server_address
 from .game import RemoteGame
 
@@ -105,7 +105,7 @@ async def uninstall(store: Store, game_id: str) -> bool:
 
 
 def _is_built_in(game_id: str) -> bool:
-    return any(game.id == game_id for game in BUILT_IN)
+    return any(game.id == game_id for game in games.BUILT_IN)
 
 
 def _revision() -> str:
