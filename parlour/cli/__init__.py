@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from .operations import add_operations
+from .rules import rules
 from .simulate import simulate
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -64,6 +65,7 @@ def worker(redis_url: RedisUrl = None) -> None:
 
 
 app.command()(simulate)
+app.add_typer(rules, name="rules")
 add_operations(app)
 
 

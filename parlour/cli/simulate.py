@@ -1,16 +1,19 @@
 """`parlour simulate`: bots play a game many times, with no server."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+import os
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 if TYPE_CHECKING:
-    from .. import Game
     from ..testing.simulation import Simulation
 
 
 def simulate(
-    game: Annotated[str, typer.Argument(help="The game's id.", show_default=False)],
+    game: Annotated[
+        str, typer.Argument(help="A game's id, Python file or rules server.", show_default=False)
+    ],
     bots: Annotated[
         str,
         typer.Option(
@@ -27,22 +30,34 @@ def simulate(
     seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
 ) -> None:
     """Let bots play each other on the same deals, and report their win rates."""
+    from ..authoring.sources import opened, options_from
+    from ..shared.rules.errors import RulesError
+    from ..shared.settings import StartupError
+    from ..testing.simulation import Simulation
+
+    levels = [level.strip() for level in bots.split(",") if level.strip()]
+    with ExitStack() as stack:
+        try:
+            if games < 1:
+                raise ValueError("--games must be at least 1")
+            rules = stack.enter_context(opened(game, os.environ.get("PARLOUR_RULES_SECRET")))
+            options = options_from(rules.description, option or [])
+            simulation = Simulation(rules, levels, seats, options, seed)
+        except (ValueError, OSError, RulesError, StartupError) as error:
+            problem = str(error).replace("There is", "there is", 1).removesuffix(".")
+            typer.echo(f"Cannot simulate: {problem}.", err=True)
+            raise typer.Exit(2) from None
+        _play(simulation, games)
+    typer.echo(_report(simulation))
+
+
+def _play(simulation: "Simulation", games: int) -> None:
     from rich.console import Console
     from rich.progress import track
 
     from ..shared.rules.errors import RulesError
     from ..testing import Refusal
-    from ..testing.simulation import Simulation
-
-    levels = [level.strip() for level in bots.split(",") if level.strip()]
-    try:
-        if games < 1:
-            raise ValueError("--games must be at least 1")
-        rules = _game_named(game)
-        simulation = Simulation(rules, levels, seats, _options(rules, option or []), seed)
-    except (ValueError, OSError, RulesError) as error:
-        typer.echo(f"Cannot simulate: {str(error).removesuffix('.')}.", err=True)
-        raise typer.Exit(2) from None
+    from ..worker.remote import Unreachable
 
     console = Console(stderr=True)
     deals = range(-(-games // simulation.sides))
@@ -51,34 +66,11 @@ def simulate(
             deals, "Playing", console=console, transient=True, disable=not console.is_terminal
         ):
             simulation.play_deal()
-    except (Refusal, RulesError) as error:
+    except (Refusal, RulesError, Unreachable) as error:
         fault = "a bot's move was refused" if isinstance(error, Refusal) else "the game failed"
-        typer.echo(f"On the deal with seed '{seed}:{simulation.deals}', {fault}: {error}", err=True)
+        seed = f"{simulation.seed}:{simulation.deals}"
+        typer.echo(f"On the deal with seed '{seed}', {fault}: {error}", err=True)
         raise typer.Exit(1) from None
-    typer.echo(_report(simulation))
-
-
-def _game_named(name: str) -> "Game[Any]":
-    from ..worker.games import BUILT_IN
-
-    games = {game.id: game for game in BUILT_IN}
-    if name not in games:
-        raise ValueError(f"there is no game {name!r}; there are {', '.join(games)}")
-    return games[name]
-
-
-def _options(game: "Game[Any]", flags: list[str]) -> dict[str, Any]:
-    """Read each NAME=VALUE as the type that the game's own values have."""
-    values = {option.name: option.values for option in game.options}
-    options: dict[str, Any] = {}
-    for flag in flags:
-        name, equals, typed = flag.partition("=")
-        if not equals:
-            raise ValueError(f"write an option as NAME=VALUE, not {flag!r}")
-        spellings = {str(value).lower(): value for value in values.get(name, ())}
-        is_number = typed.removeprefix("-").isdecimal()
-        options[name] = spellings.get(typed.lower(), int(typed) if is_number else typed)
-    return options
 
 
 def _report(simulation: "Simulation") -> str:

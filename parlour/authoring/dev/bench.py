@@ -1,0 +1,139 @@
+"""The one table under development. Its seed and moves are kept, so new rules can replay it."""
+
+import secrets
+from collections.abc import Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from ...shared.engine import play
+from ...shared.engine.sight import sight_from_log
+from ...shared.refusals import Refusal
+from ...shared.rules.actions import Move
+from ...shared.rules.bots import random_bot
+from ...shared.rules.errors import RulesError
+from ...testing.table import MAX_TRIES, secret_seed
+from ...worker.remote import RemoteGame, RulesCaller, Unreachable, scripted
+
+TABLE = "dev"
+
+
+class Played(NamedTuple):
+    seat: int
+    action: str
+    value: Any = None
+
+
+class Deal(Struct, frozen=True):
+    """What to start a table with. Whatever the game does not offer gives way to its default."""
+
+    seats: int | None = None
+    options: dict[str, Any] = {}
+    seed: str = ""
+
+
+class Bench:
+    """Whatever goes wrong in the rules is left in `problem`."""
+
+    def __init__(self, caller: RulesCaller, game: RemoteGame) -> None:
+        self.game = game
+        self.deal = Deal()
+        self.steps: list[play.Step] = []
+        #: Those beyond `steps` could not be replayed, and wait for the next change to the rules.
+        self.moves: list[Played] = []
+        self.problem = ""
+        #: Rises whenever the table's past is rewritten, so that pages start afresh.
+        self.edition = 0
+        self._caller = caller
+
+    @property
+    def state(self) -> play.TableState:
+        return self.steps[-1].state
+
+    async def start(self, deal: Deal, moves: Sequence[Played] = ()) -> None:
+        game = self.game
+        seats = deal.seats if deal.seats and deal.seats in game.seats else game.seats[0]
+        options = {
+            option.name: deal.options[option.name]
+            for option in game.options
+            if option.allows(deal.options.get(option.name))
+        }
+        seed = deal.seed or secrets.token_hex(3)
+        opened = play.new_table(game, secret_seed(seed), options)
+        steps, problem, doing = [], "", "The start"
+        try:
+            replies = await self._caller.consult(game, TABLE, opened, seats, None)
+            steps.append(play.start(scripted(game, replies), opened, seats))
+            for number, move in enumerate(moves, 1):
+                doing = f"Move {number} of {len(moves)}, {_worded(move)},"
+                steps.append(await self._step(steps[-1].state, move))
+        except Refusal as refusal:
+            problem = f"{doing} is now refused: {refusal}"
+        except (RulesError, Unreachable) as error:
+            problem = f"{doing} failed: {error}"
+        self.deal, self.moves = Deal(seats, opened.options, seed), list(moves)
+        self.steps, self.problem = steps, problem
+        self.edition += 1
+
+    async def act(self, move: Played, prompt: int | None = None) -> None:
+        """Raises `Refusal` as the site would."""
+        made = self.moves[: len(self.steps) - 1]
+        try:
+            step = await self._step(self.state, move, prompt)
+        except (RulesError, Unreachable) as error:
+            self.moves, self.problem = [*made, move], f"The move {_worded(move)} failed: {error}"
+            raise Refusal("rules_fault") from None
+        self.moves, self.problem = [*made, move], ""
+        self.steps.append(step)
+
+    async def play_for(self, seat: int) -> None:
+        """Let the game's strongest bot, or chance, move for a seat or else the first waiting."""
+        if not self.steps or not (waiting := self.state.position.prompts):
+            return
+        seat, levels = seat if seat in waiting else min(waiting), list(self.game.bots)
+        lines = [step.line for step in self.steps]
+        sight = sight_from_log(lines, self.state.options, seat, Random())
+        for _ in range(1 if levels else MAX_TRIES):
+            try:
+                move = (
+                    await self._caller.bot(self.game, levels[-1], sight)
+                    if levels
+                    else random_bot(sight)
+                )
+                await self.act(Played(seat, *move))
+                return
+            except (RulesError, Unreachable) as error:
+                self.problem = f"The bot failed: {error}"
+            except Refusal as refusal:
+                if refusal.reason == "rules_fault":
+                    return
+                self.problem = (
+                    f"The bot's move {_worded(Played(seat, *move))} is refused: {refusal}"
+                )
+
+    def resign(self, seat: int) -> None:
+        if not self.state.position.over:
+            self.moves = self.moves[: len(self.steps) - 1]
+            self.steps.append(play.concede(self.state, seat, "resigned"))
+
+    def undo(self) -> None:
+        if len(self.steps) > 1:
+            self.steps.pop()
+            self.moves, self.problem = self.moves[: len(self.steps) - 1], ""
+            self.edition += 1
+
+    async def _step(
+        self, state: play.TableState, move: Played, prompt: int | None = None
+    ) -> play.Step:
+        if prompt is None:
+            asked = state.position.prompts.get(move.seat)
+            prompt = asked.id if asked else 0
+        turn = (move.seat, prompt, Move(move.action, move.value))
+        replies = await self._caller.consult(self.game, TABLE, state, state.position.seats, turn)
+        return play.apply(scripted(self.game, replies), state, *turn)
+
+
+def _worded(move: Played) -> str:
+    value = "" if move.value is None else f" {move.value!r}"
+    return f"{move.action}{value} by seat {move.seat}"

@@ -1,0 +1,118 @@
+"""Where the rules under development come from, and whether they have changed."""
+
+import asyncio
+import contextlib
+import os
+import re
+import secrets
+import sys
+from pathlib import Path
+from typing import Protocol
+
+from ...shared.rules.errors import RulesError
+from ...shared.settings import StartupError
+from ...worker.remote import RemoteGame, RulesCaller, Unreachable
+from ...worker.remote.caller import server_address
+from ..sources import as_startup_error
+
+_LOADING_SECONDS = 60
+_SERVING = re.compile(r"is a rules server at (http://\S+)")
+
+
+class Origin(Protocol):
+    async def stamp(self) -> object:
+        """A value that changes when the rules do."""
+
+    async def load(self) -> RemoteGame:
+        """The rules as they are now. Raises `StartupError`."""
+
+    async def close(self) -> None: ...
+
+
+class ServerOrigin:
+    """The author's own server. It has changed if it describes itself anew, or was away."""
+
+    def __init__(self, caller: RulesCaller, url: str, secret: str) -> None:
+        self._caller, self._url, self._secret = caller, server_address(url), secret
+
+    async def stamp(self) -> object:
+        try:
+            return await self._caller.describe(self._url, self._secret)
+        except (Unreachable, RulesError):
+            return None
+
+    async def load(self) -> RemoteGame:
+        with as_startup_error():
+            description = await self._caller.describe(self._url, self._secret)
+        return RemoteGame(description, self._url, self._secret)
+
+    async def close(self) -> None:
+        pass
+
+
+class FileOrigin:
+    """A Python game in a process of its own, so that no old module or endless loop survives."""
+
+    def __init__(self, caller: RulesCaller, source: str) -> None:
+        self._caller, self._source = caller, source
+        self._secret = secrets.token_hex(32)
+        self._process: asyncio.subprocess.Process | None = None
+        self._echoing: asyncio.Task[None] | None = None
+
+    async def stamp(self) -> object:
+        path = Path(self._source)
+        if path.is_dir():
+            files = [*path.rglob("*.py"), *path.rglob("*.json")]
+        else:
+            files = [*path.parent.glob("*.py"), *path.parent.glob("strings/*.json")]
+        stamps = {}
+        for file in files:
+            # An editor may be replacing it.
+            with contextlib.suppress(OSError):
+                stamps[file] = (file.stat().st_mtime_ns, file.stat().st_size)
+        return stamps
+
+    async def load(self) -> RemoteGame:
+        await self.close()
+        variables = {"PYTHONUNBUFFERED": "1", "PARLOUR_RULES_SECRET": self._secret}
+        self._process = await asyncio.create_subprocess_exec(
+            # -B: cached bytecode can hide a quick edit. -P: a game's name must not hide a module.
+            *(sys.executable, "-B", "-P", "-m", "parlour", "rules", "serve", "--port", "0"),
+            *("--", self._source),
+            stdin=asyncio.subprocess.DEVNULL,
+            stdout=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.STDOUT,
+            env={**os.environ, **variables},
+        )
+        assert self._process.stdout
+        try:
+            url = await asyncio.wait_for(_address_in(self._process.stdout), _LOADING_SECONDS)
+        except TimeoutError:
+            raise StartupError(f"{self._source} is taking too long to load.") from None
+        self._echoing = asyncio.create_task(_echo(self._process.stdout))
+        return await ServerOrigin(self._caller, url, self._secret).load()
+
+    async def close(self) -> None:
+        process, self._process = self._process, None
+        if self._echoing:
+            self._echoing.cancel()
+        if process:
+            with contextlib.suppress(ProcessLookupError):
+                process.kill()
+            await process.wait()
+
+
+async def _address_in(output: asyncio.StreamReader) -> str:
+    """A server that cannot start says why in its last line."""
+    last = ""
+    while line := (await output.readline()).decode(errors="replace"):
+        print(last, end="", flush=True)
+        if found := _SERVING.search(line):
+            return found[1]
+        last = line
+    raise StartupError(last.strip() or "The game's process ended without a word.")
+
+
+async def _echo(output: asyncio.StreamReader) -> None:
+    while chunk := await output.read(1 << 16):
+        print(chunk.decode(errors="replace"), end="", flush=True)

@@ -1,0 +1,87 @@
+"""Runs the development table until it is stopped, reloading as the rules change."""
+
+import asyncio
+import contextlib
+import webbrowser
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from ...gateway.service import listen_on
+from ...shared.settings import Settings, StartupError
+from ...shared.site import pause
+from ...testing.setups import setup_of
+from ...worker.remote import RulesCaller
+from ...worker.remote.caller import is_address
+from ..server import serving
+from ..sources import options_from
+from .bench import Bench, Deal, Played
+from .origin import FileOrigin, Origin, ServerOrigin
+from .site import DevSite
+
+_FILE_POLL_SECONDS = 0.25
+_SERVER_POLL_SECONDS = 1.0
+
+
+class Wishes(NamedTuple):
+    """The flags of `parlour rules dev`."""
+
+    source: str
+    secret: str
+    seats: int | None
+    options: Sequence[str]
+    seed: str
+    moves: str
+    browser: bool
+
+
+async def run_dev(wishes: Wishes, settings: Settings, stop: asyncio.Event) -> None:
+    moves, remote = _moves_in(wishes.moves), is_address(wishes.source)
+    async with contextlib.AsyncExitStack() as stack:
+        listener = stack.enter_context(listen_on("127.0.0.1", settings.port))
+        caller = await stack.enter_async_context(RulesCaller())
+        origin: Origin = (
+            ServerOrigin(caller, wishes.source, wishes.secret)
+            if remote
+            else FileOrigin(caller, wishes.source)
+        )
+        stack.push_async_callback(origin.close)
+        stamp = await origin.stamp()
+        bench = Bench(caller, await origin.load())
+        try:
+            description = bench.game.description
+            setup = setup_of(description, wishes.seats, options_from(description, wishes.options))
+        except ValueError as error:
+            raise StartupError(f"Cannot deal: {error}.") from None
+        await bench.start(Deal(setup.seats, dict(setup.options), wishes.seed), moves)
+
+        site = DevSite(bench, origin)
+        url = await stack.enter_async_context(serving(site.app, listener))
+        print(f"A table of {description.id} is at {url}\nPress Ctrl-C to stop.", flush=True)
+        if bench.problem:
+            print(bench.problem, flush=True)
+        if wishes.browser and _has_graphical_browser():
+            await asyncio.to_thread(webbrowser.open, url)
+        while True:
+            await pause(stop, _SERVER_POLL_SECONDS if remote else _FILE_POLL_SECONDS)
+            if stop.is_set():
+                return
+            if stamp != (stamp := await origin.stamp()):
+                print(await site.reload(), flush=True)
+
+
+def _moves_in(flag: str) -> list[Played]:
+    try:
+        return msgspec.json.decode(flag, type=list[Played])
+    except (msgspec.DecodeError, ValueError):
+        raise StartupError("""--moves looks like '[[0,"play",["AS"]],[1,"draw"]]'.""") from None
+
+
+def _has_graphical_browser() -> bool:
+    """A text browser would take over the terminal, and cannot draw the table."""
+    try:
+        name = webbrowser.get().name
+    except webbrowser.Error:
+        return False
+    return name not in ("www-browser", "links", "elinks", "lynx", "w3m")

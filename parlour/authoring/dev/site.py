@@ -1,0 +1,201 @@
+"""Serves the panel, and under /seat/N/ the real client with a socket that sits in that seat."""
+
+import asyncio
+import contextlib
+import time
+from importlib import resources
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from aiohttp import WSMsgType, web
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ...gateway.parsing import id_within, parse_request
+from ...shared import wire
+from ...shared.refusals import Refusal
+from ...shared.settings import StartupError
+from ..server import json_response
+from .bench import TABLE, Bench, Deal, Played
+from .frames import overview, player_in, update_for
+from .origin import Origin
+
+_SEAT = r"/seat/{seat:\d|spectator}"
+# Each of these leads to a new deal at the one table there is.
+_WAYS_TO_A_TABLE = ("create", "queue", "rematch")
+_FRESH = {"Cache-Control": "no-cache"}
+
+
+class _Order(Struct):
+    """What the panel asks for."""
+
+    do: Literal["deal", "undo", "bot", "reload"]
+    deal: Deal = Deal()
+    seat: int = 0
+
+
+class DevSite:
+    def __init__(self, bench: Bench, origin: Origin) -> None:
+        self._bench, self._origin = bench, origin
+        # One change at a time, since each waits on the rules.
+        self._changing = asyncio.Lock()
+        self._panels: set[web.WebSocketResponse] = set()
+        # Each watching socket's seat, the edition it watches, and the `seq` it has.
+        self._watchers: dict[web.WebSocketResponse, tuple[int | None, int, int]] = {}
+        self._client = _files_in(Path(str(resources.files("parlour.web"))))
+        self._panel = _files_in(Path(__file__).with_name("panel"))
+        self.app = web.Application()
+        self.app.add_routes(
+            [
+                web.get("/ws", self._panel_socket),
+                web.get(_SEAT + "/ws", self._seat_socket),
+                web.get(_SEAT + "/api/games", self._games),
+                web.get(_SEAT + "/t/{table}", self._table_page),
+                web.get(_SEAT + "/{file:.*}", self._file),
+                web.get("/{file:.*}", self._file),
+            ]
+        )
+
+    async def reload(self) -> str:
+        """Load the rules again and replay the table on them. Returns a line on how that went."""
+        bench = self._bench
+        async with self._changing:
+            try:
+                bench.game = await self._origin.load()
+                await bench.start(bench.deal, bench.moves)
+            except StartupError as error:
+                bench.problem = str(error)
+            await self._publish()
+        return bench.problem or f"Reloaded, and replayed to move {len(bench.moves)}."
+
+    async def _file(self, request: web.Request) -> web.FileResponse:
+        files = self._client if "seat" in request.match_info else self._panel
+        if path := files.get(request.match_info["file"] or "index.html"):
+            return web.FileResponse(path, headers=_FRESH)
+        raise web.HTTPNotFound
+
+    async def _table_page(self, _: web.Request) -> web.Response:
+        page = self._client["index.html"].read_bytes().replace(b'href="./"', b'href="../"', 1)
+        return web.Response(body=page, content_type="text/html", headers=_FRESH)
+
+    async def _games(self, _: web.Request) -> web.Response:
+        return json_response({"games": [self._bench.game.description]})
+
+    async def _panel_socket(self, request: web.Request) -> web.WebSocketResponse:
+        socket = await _accept(request)
+        self._panels.add(socket)
+        try:
+            await _send(socket, overview(self._bench))
+            async for frame in socket:
+                with contextlib.suppress(msgspec.DecodeError, TypeError):
+                    await self._obey(msgspec.json.decode(frame.data, type=_Order))
+        finally:
+            self._panels.discard(socket)
+        return socket
+
+    async def _obey(self, order: _Order) -> None:
+        if order.do == "reload":
+            await self.reload()
+            return
+        async with self._changing:
+            if order.do == "deal":
+                await self._bench.start(order.deal)
+            elif order.do == "bot":
+                await self._bench.play_for(order.seat)
+            else:
+                self._bench.undo()
+            await self._publish()
+
+    async def _seat_socket(self, request: web.Request) -> web.WebSocketResponse:
+        socket, named = await _accept(request), request.match_info["seat"]
+        seat = int(named) if named.isdecimal() else None
+        answered: set[str] = set()
+        try:
+            async for frame in socket:
+                if frame.type is not WSMsgType.TEXT:
+                    break
+                try:
+                    asked = parse_request(frame.data.encode())
+                    # The client repeats a request while slow rules are still on it.
+                    if asked.id not in answered:
+                        answered.add(asked.id)
+                        await self._answer(socket, seat, asked)
+                except Refusal as refusal:
+                    await _send(socket, wire.error_for(id_within(frame.data.encode()), refusal))
+        finally:
+            self._watchers.pop(socket, None)
+        return socket
+
+    async def _answer(
+        self, socket: web.WebSocketResponse, seat: int | None, asked: wire.Request
+    ) -> None:
+        bench = self._bench
+        answer: wire.Message = wire.Ok(asked.id)
+        match asked:
+            case wire.Hello():
+                answer = wire.Ok(asked.id, player=player_in(seat), token=TABLE, tables=[])
+            case wire.Ping():
+                answer = wire.Ok(asked.id, now=int(time.time() * 1000), ready=True)
+            case wire.Lobby():
+                nothing = wire.Standing(ticket=None, match=None, tables=[])
+                answer = wire.Ok(asked.id, standing=nothing)
+            case wire.Unwatch():
+                self._watchers.pop(socket, None)
+            case wire.Watch() if bench.steps:
+                self._watchers[socket] = (seat, bench.edition, len(bench.steps))
+                after = len(bench.steps) if asked.after is None else asked.after
+                answer = replace(update_for(bench, seat, after), id=asked.id)
+            case wire.Watch():
+                raise Refusal("unknown_table")
+            case _:
+                async with self._changing:
+                    try:
+                        answer = await self._change(seat, asked)
+                    finally:
+                        await self._publish()
+        await _send(socket, answer)
+
+    async def _change(self, seat: int | None, asked: wire.Request) -> wire.Message:
+        bench = self._bench
+        if asked.__struct_config__.tag in _WAYS_TO_A_TABLE:
+            await bench.start(replace(bench.deal, seed=""))
+            return wire.Ok(asked.id, table=TABLE, seat=seat)
+        if not isinstance(asked, wire.Act | wire.Leave):
+            raise Refusal("bad_message", detail="this is a development table, with no lobby.")
+        if seat is None or not bench.steps or seat >= bench.state.position.seats:
+            raise Refusal("not_seated")
+        if isinstance(asked, wire.Leave):
+            bench.resign(seat)
+            return wire.Ok(asked.id)
+        await bench.act(Played(seat, asked.action, asked.value), asked.prompt)
+        return replace(update_for(bench, seat, len(bench.steps)), id=asked.id)
+
+    async def _publish(self) -> None:
+        bench = self._bench
+        for socket, (seat, edition, seq) in list(self._watchers.items()):
+            if edition == bench.edition and seq < len(bench.steps) and socket in self._watchers:
+                self._watchers[socket] = (seat, edition, len(bench.steps))
+                await _send(socket, update_for(bench, seat, seq))
+        for socket in list(self._panels):
+            await _send(socket, overview(bench))
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    """Only what is listed here is served, so no path from a request reaches the disk."""
+    return {str(each.relative_to(folder)): each for each in folder.rglob("*") if each.is_file()}
+
+
+async def _accept(request: web.Request) -> web.WebSocketResponse:
+    """Any page in the author's browser can reach loopback, so only our own may open a socket."""
+    own = f"http://{request.host}"
+    if request.headers.get("Origin", own) != own:
+        raise web.HTTPForbidden
+    socket = web.WebSocketResponse()
+    await socket.prepare(request)
+    return socket
+
+
+async def _send(socket: web.WebSocketResponse, message: object) -> None:
+    with contextlib.suppress(ConnectionError):
+        await socket.send_str(wire.encode(message).decode())

@@ -1,0 +1,56 @@
+"""What `parlour rules add`, `list` and `remove` do to a site. Each returns what to print."""
+
+import asyncio
+import secrets
+
+from ..shared.engine import play
+from ..shared.rules.errors import RulesError
+from ..shared.settings import StartupError
+from ..shared.store import Store
+from ..worker.remote import Installed, RulesCaller, Unreachable, install, installed, uninstall
+from .sources import as_startup_error
+
+
+async def add_server(store: Store, url: str, secret: str | None) -> str:
+    known = {each.secret for each in await installed(store)}
+    async with RulesCaller() as caller:
+        with as_startup_error():
+            record = await install(store, caller, url, secret)
+        game = record.game
+        lines = [f"Installed {game.id}, version {game.version}, from {record.url}"]
+        if not secret and record.secret not in known:
+            lines.append(f"Give its server this secret: PARLOUR_RULES_SECRET={record.secret}")
+        try:
+            table = play.new_table(game, secrets.token_hex(32), {})
+            await caller.consult(game, "trial", table, game.seats[0], None)
+        except (Unreachable, RulesError) as error:
+            lines.append(f"It cannot start a game yet: {error}.")
+    return "\n".join(lines)
+
+
+async def list_servers(store: Store, with_secrets: bool) -> str:
+    if not (records := await installed(store)):
+        return "No rules servers are installed. Add one with: parlour rules add URL"
+    async with RulesCaller() as caller:
+        states = await asyncio.gather(*(_state_of(caller, each) for each in records))
+    rows = [("game", "version", "address", *["secret"] * with_secrets, "state")]
+    for each, state in zip(records, states, strict=True):
+        game = each.description
+        rows.append((game.id, game.version, each.url, *[each.secret] * with_secrets, state))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+async def remove_game(store: Store, game_id: str) -> str:
+    if not await uninstall(store, game_id):
+        ids = ", ".join(each.description.id for each in await installed(store)) or "none"
+        raise StartupError(f"No game {game_id} is installed. The rules servers' games are: {ids}.")
+    return f"Removed {game_id}. Its unfinished tables are paused until it is added again."
+
+
+async def _state_of(caller: RulesCaller, record: Installed) -> str:
+    try:
+        description = await caller.describe(record.url, record.secret)
+    except (Unreachable, RulesError) as error:
+        return f"down: {error}"
+    return "up" if description == record.description else "changed: add it again"

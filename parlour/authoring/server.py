@@ -1,0 +1,81 @@
+"""Offers a Python game as a rules server."""
+
+import asyncio
+import contextlib
+import logging
+import socket
+from collections.abc import AsyncIterator
+from typing import Any
+
+import msgspec
+from aiohttp import web
+
+from ..shared.rules.errors import Refuse
+from ..shared.rules.game import Game
+from ..worker.catalogue import describe_error
+from ..worker.remote.bodies import BotCall, Faulted, InitCall, NextCall, Refused
+from ..worker.remote.signing import is_signed
+from .hosting import answer_bot, answer_rules
+
+# A bot's call holds every event of a long match.
+_MAX_REQUEST_BYTES = 16 << 20
+_DECODERS: dict[str, msgspec.json.Decoder[Any]] = {
+    kind.route: msgspec.json.Decoder(kind) for kind in (InitCall, NextCall, BotCall)
+}
+
+log = logging.getLogger(__name__)
+
+
+def rules_app(game: Game[Any], secret: str | None = None) -> web.Application:
+    """With a secret, only `/config` is answered unsigned."""
+
+    async def describe(_: web.Request) -> web.Response:
+        return json_response(game.description)
+
+    async def answer(request: web.Request) -> web.Response:
+        body = await request.read()
+        if secret and not is_signed(secret, request.path, body, request.headers):
+            return web.Response(status=401, text="The signature is missing, wrong or too old.")
+        try:
+            call = _DECODERS[request.path].decode(body)
+        except (msgspec.DecodeError, ValueError, RecursionError) as error:
+            return json_response(Faulted(f"the call is not understood: {error}"), 400)
+        if (call.game or game.id, call.version or game.version) != (game.id, game.version):
+            return web.Response(status=409, text=f"This is version {game.version} of {game.id}.")
+        return await _outcome(game, call)
+
+    app = web.Application(client_max_size=_MAX_REQUEST_BYTES)
+    app.add_routes([web.get("/config", describe), *(web.post(each, answer) for each in _DECODERS)])
+    return app
+
+
+async def _outcome(game: Game[Any], call: InitCall | BotCall) -> web.Response:
+    try:
+        if isinstance(call, BotCall):
+            return json_response(await asyncio.to_thread(answer_bot, game, call))
+        try:
+            return json_response(answer_rules(game, call))
+        except Refuse as refuse:
+            return json_response(Refused(refuse.reason), 422)
+    except Exception as error:
+        log.error("%s failed on %s.", game.id, call.route, exc_info=error)
+        return json_response(Faulted(describe_error(error)), 400)
+
+
+def json_response(content: object, status: int = 200) -> web.Response:
+    body = msgspec.json.encode(content)
+    return web.Response(body=body, status=status, content_type="application/json")
+
+
+@contextlib.asynccontextmanager
+async def serving(app: web.Application, listener: socket.socket) -> AsyncIterator[str]:
+    """Serve an app for the length of the block. Gives its address."""
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.5)
+    await runner.setup()
+    try:
+        await web.SockSite(runner, listener).start()
+        host, port = listener.getsockname()[:2]
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+        yield f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    finally:
+        await runner.cleanup()

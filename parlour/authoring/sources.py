@@ -1,0 +1,89 @@
+"""Opens whatever an author names on the command line: a file, a server or an installed game."""
+
+import asyncio
+import contextlib
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ..shared.rules.actions import Move
+from ..shared.rules.bots import Sight
+from ..shared.rules.description import Description
+from ..shared.rules.errors import RulesError
+from ..shared.rules.game import Game
+from ..shared.settings import StartupError
+from ..worker.catalogue import describe_error, games_at, python_games
+from ..worker.remote import RemoteGame, RulesCaller, Unreachable
+from ..worker.remote.caller import is_address, server_address
+from ..worker.remote.game import RelayedGame
+
+
+@contextlib.contextmanager
+def opened(source: str, secret: str | None = None) -> Iterator[Game[Any]]:
+    """A game that can be played with no event loop. Raises `StartupError`."""
+    if not is_address(source):
+        yield python_game(source)
+        return
+    url, caller = server_address(source), RulesCaller()
+    with contextlib.closing(asyncio.new_event_loop()) as loop:
+        wait = loop.run_until_complete
+        try:
+            with as_startup_error():
+                remote = RemoteGame(wait(caller.describe(url, secret or "")), url, secret or "")
+
+            def think(level: str, sight: Sight) -> Move:
+                return wait(caller.bot(remote, level, sight))
+
+            game = RelayedGame(remote.description, lambda call: wait(caller.ask(remote, call)))
+            game.bots = {level: partial(think, level) for level in remote.bots}
+            yield game
+        finally:
+            wait(caller.close())
+
+
+def python_game(source: str) -> Game[Any]:
+    """The one game of a file or a package, or the installed game with that id."""
+    path = Path(source)
+    is_file = path.is_file() or (path / "__init__.py").is_file() or path.suffix or "/" in source
+    if is_file:
+        games = games_at(source)
+    else:
+        known = python_games()
+        if not (games := [game for game in known if game.id == source]):
+            ids = ", ".join(game.id for game in known)
+            hint = " An address starts with http://." if ":" in source else ""
+            raise StartupError(f"There is no game {source!r}; there are {ids}.{hint}")
+    if len(games) != 1:
+        found = ", ".join(game.id for game in games) or "no game"
+        raise StartupError(f"{source} holds {found}. Name a file with one game, or set its GAME.")
+    return games[0]
+
+
+def prepare(game: Game[Any]) -> None:
+    try:
+        game.prepare()
+    except Exception as error:
+        raise StartupError(f"{game.id} cannot start: {describe_error(error)}") from error
+
+
+@contextlib.contextmanager
+def as_startup_error() -> Iterator[None]:
+    try:
+        yield
+    except (Unreachable, RulesError) as error:
+        raise StartupError(f"That rules server cannot be used: {error}.") from None
+
+
+def options_from(description: Description, flags: Sequence[str]) -> dict[str, Any]:
+    """Read each NAME=VALUE as the type that the game's own values have."""
+    values = {option.name: option.values for option in description.options}
+    options: dict[str, Any] = {}
+    for flag in flags:
+        name, equals, typed = flag.partition("=")
+        if not equals:
+            raise ValueError(f"write an option as NAME=VALUE, not {flag!r}")
+        spellings = {str(value).lower(): value for value in values.get(name, ())}
+        is_number = typed.removeprefix("-").isdecimal()
+        options[name] = spellings.get(typed.lower(), int(typed) if is_number else typed)
+    return options

@@ -1,0 +1,237 @@
+"""`parlour rules`: write, test and install games. docs/authoring.md is the manual."""
+
+import contextlib
+from collections.abc import Awaitable, Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..shared.settings import StartupError, read_settings
+
+if TYPE_CHECKING:
+    from ..shared.store import Store
+
+rules = typer.Typer(no_args_is_help=True, help="Write, test and install games.")
+
+Source = Annotated[
+    str,
+    typer.Argument(
+        metavar="FILE_OR_URL",
+        help="A Python file or package, a rules server's address, or an installed game's id.",
+    ),
+]
+Secret = Annotated[
+    str | None, typer.Option(envvar="PARLOUR_RULES_SECRET", help="The secret that signs calls.")
+]
+Seats = Annotated[int | None, typer.Option(help="The number of seats.")]
+Options = Annotated[
+    list[str] | None, typer.Option("--option", "-o", help="NAME=VALUE. Repeatable.")
+]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="Port to listen on. 0 takes any.")]
+RedisUrl = Annotated[str | None, typer.Option(help="The site's Redis.")]
+DataDir = Annotated[
+    str | None, typer.Option(help="The folder of parlour serve.", show_default="your data folder")
+]
+
+
+@contextlib.contextmanager
+def _one_line_errors() -> Iterator[None]:
+    try:
+        yield
+    except StartupError as error:
+        typer.echo(str(error), err=True)
+        raise typer.Exit(2) from None
+
+
+@rules.command()
+def new(
+    name: Annotated[str, typer.Argument(help="The game's name, or the file to write.")] = "My Game",
+) -> None:
+    """Write a small working game to start from."""
+    import shlex
+
+    from ..authoring.scaffold import write_game
+
+    with _one_line_errors():
+        path = shlex.quote(str(write_game(name)))
+    typer.echo(
+        f"Wrote {path}\n"
+        f"  Play it as you edit:  parlour rules dev {path}\n"
+        f"  Test it:              parlour rules check {path}\n"
+        f"  Invite friends:       parlour serve --lan --rules {path}"
+    )
+
+
+@rules.command()
+def check(
+    source: Source,
+    seats: Seats = None,
+    option: Options = None,
+    tables: Annotated[int, typer.Option(min=0, help="How many more with mixed options.")] = 4,
+    seed: Annotated[int, typer.Option(help="The same seed plays the same tables.")] = 0,
+    max_moves: Annotated[int, typer.Option(min=1, help="The most for one table.")] = 10_000,
+    mentions: Annotated[
+        list[str] | None, typer.Option(help="A card that words may name unseen. Repeatable.")
+    ] = None,
+    disclosing: Annotated[
+        list[str] | None,
+        typer.Option(help="An action, or start, that may tell of hidden cards. Repeatable."),
+    ] = None,
+    overt: Annotated[
+        list[str] | None,
+        typer.Option(help="A simultaneous action that is meant to be seen at once. Repeatable."),
+    ] = None,
+    secret: Secret = None,
+) -> None:
+    """Play many tables, looking for crashes, dead ends and leaked cards."""
+    from ..authoring.report import failure_report
+    from ..authoring.sources import opened, options_from, prepare
+    from ..testing import CheckFailed, check_game
+    from ..testing.setups import setup_of
+
+    with _one_line_errors(), opened(source, secret) as game:
+        prepare(game)
+        try:
+            options = options_from(game.description, option or [])
+            setup_of(game.description, seats, options)
+        except ValueError as error:
+            raise StartupError(f"Cannot check: {error}.") from None
+        try:
+            check_game(
+                game,
+                seats=seats,
+                options=options,
+                tables=tables,
+                seed=seed,
+                max_moves=max_moves,
+                mentions=mentions or (),
+                disclosing=disclosing or (),
+                overt=overt or (),
+            )
+        except CheckFailed as failure:
+            typer.echo(failure_report(failure, source))
+            raise typer.Exit(1) from None
+    typer.echo(f"{game.id} passed every check.")
+
+
+@rules.command()
+def dev(
+    source: Source,
+    seats: Seats = None,
+    option: Options = None,
+    seed: Annotated[str, typer.Option(help="Any text. The same seed deals the same cards.")] = "",
+    moves: Annotated[str, typer.Option(help="Moves to start from, as check prints them.")] = "[]",
+    port: Port = 8100,
+    browser: Annotated[bool, typer.Option(help="Open the table in a browser.")] = True,
+    secret: Secret = None,
+) -> None:
+    """Play every seat in a browser, with the state and effects in sight. Reloads as you edit."""
+    from functools import partial
+
+    from ..authoring.dev.service import Wishes, run_dev
+    from .running import run_until_stopped
+
+    wishes = Wishes(source, secret or "", seats, option or [], seed, moves, browser)
+    run_until_stopped(partial(run_dev, wishes), port=port)
+
+
+@rules.command()
+def serve(
+    source: Annotated[
+        str, typer.Argument(metavar="FILE", help="A Python file or package, or a game's id.")
+    ],
+    host: Annotated[str, typer.Option(help="Address to listen on.")] = "127.0.0.1",
+    port: Port = 8200,
+    secret: Secret = None,
+) -> None:
+    """Offer a Python game as a rules server. With a secret, unsigned calls are refused."""
+    import asyncio
+    import signal
+
+    from ..authoring.server import rules_app, serving
+    from ..authoring.sources import prepare, python_game
+    from ..gateway.service import listen_on
+
+    async def run() -> None:
+        game = python_game(source)
+        prepare(game)
+        async with serving(rules_app(game, secret), listen_on(host, port)) as url:
+            typer.echo(f"{game.id} is a rules server at {url}")
+            if not secret:
+                typer.echo("It has no secret, so it answers anyone who can reach it.")
+            await asyncio.Event().wait()
+
+    # There is nothing to save, and Ctrl-C must also end rules that are stuck in a loop.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    with _one_line_errors():
+        asyncio.run(run())
+
+
+@rules.command()
+def add(
+    url: Annotated[str, typer.Argument(help="The rules server's address.")],
+    secret: Secret = None,
+    redis_url: RedisUrl = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Install a rules server on a site, or read its description again."""
+    from ..authoring.operating import add_server
+
+    _on_site(lambda store: add_server(store, url, secret), redis_url, data_dir)
+
+
+@rules.command("list")
+def list_(
+    secrets: Annotated[bool, typer.Option("--secrets", help="Show their secrets too.")] = False,
+    redis_url: RedisUrl = None,
+    data_dir: DataDir = None,
+) -> None:
+    """List a site's rules servers, and whether each answers."""
+    from ..authoring.operating import list_servers
+
+    _on_site(lambda store: list_servers(store, secrets), redis_url, data_dir)
+
+
+@rules.command()
+def remove(
+    game: Annotated[str, typer.Argument(help="The game's id.")],
+    redis_url: RedisUrl = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Take a rules server's game off a site."""
+    from ..authoring.operating import remove_game
+
+    _on_site(lambda store: remove_game(store, game), redis_url, data_dir)
+
+
+@rules.command()
+def schema(
+    folder: Annotated[Path, typer.Argument(help="Where to write them.")] = Path(),
+) -> None:
+    """Write the JSON Schemas of the rules API and the socket protocol."""
+    from ..authoring.schemas import schema_files
+
+    with _one_line_errors():
+        for name, content in schema_files().items():
+            try:
+                folder.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_text(content, encoding="utf-8")
+            except OSError as error:
+                raise StartupError(f"Cannot write {folder / name}: {error.strerror}.") from None
+            typer.echo(f"Wrote {folder / name}")
+
+
+def _on_site(
+    work: Callable[["Store"], Awaitable[str]], redis_url: str | None, data_dir: str | None
+) -> None:
+    import asyncio
+
+    from .stores import site_store
+
+    async def run() -> str:
+        async with site_store(read_settings(redis_url=redis_url, data_dir=data_dir)) as store:
+            return await work(store)
+
+    with _one_line_errors():
+        typer.echo(asyncio.run(run()))
