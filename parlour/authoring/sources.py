@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -22,6 +23,8 @@ from ..worker.remote.game import RelayedGame
 @contextlib.contextmanager
 def opened(source: str, secret: str | None = None) -> Iterator[Game[Any]]:
     """A game that can be played with no event loop. Raises `StartupError`."""
+    if re.fullmatch(r"[\w.-]+:\d+/?", source):
+        raise StartupError(f"An address starts with http://, as in http://{source}")
     if not is_address(source):
         yield python_game(source)
         return
@@ -44,16 +47,18 @@ def opened(source: str, secret: str | None = None) -> Iterator[Game[Any]]:
 
 def python_game(source: str) -> Game[Any]:
     """The one game of a file or a package, or the installed game with that id."""
+    if is_address(source):
+        raise StartupError(f"{source} is an address, and this needs a Python game.")
     path = Path(source)
-    is_file = path.is_file() or (path / "__init__.py").is_file() or path.suffix or "/" in source
-    if is_file:
+    if path.suffix or "/" in source or (path / "__init__.py").is_file():
         games = games_at(source)
     else:
         known = python_games()
-        if not (games := [game for game in known if game.id == source]):
+        games = [game for game in known if game.id == source]
+        if not games and not path.exists():
             ids = ", ".join(game.id for game in known)
-            hint = " An address starts with http://." if ":" in source else ""
-            raise StartupError(f"There is no game {source!r}; there are {ids}.{hint}")
+            raise StartupError(f"There is no game {source!r}; there are {ids}.")
+        games = games or games_at(source)
     if len(games) != 1:
         found = ", ".join(game.id for game in games) or "no game"
         raise StartupError(f"{source} holds {found}. Name a file with one game, or set its GAME.")

@@ -116,6 +116,8 @@ MISTAKES = {
     "check http://127.0.0.1:{port}": "connection refused",
     "check pisti --seats 9": "pisti seats 2, 3 or 4, not 9",
     "check pisti -o colour=red": "has no option 'colour'",
+    "check .": "holds no game",
+    "serve http://127.0.0.1:{port}": "this needs a Python game",
     "new 21": "starts with a Latin letter",
     "new pisti": "is a built-in game",
     "list --data-dir nowhere": "No site has run in",
