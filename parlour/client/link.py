@@ -1,0 +1,227 @@
+"""One player's socket, kept open: it reconnects, says hello, and resends until it is answered."""
+
+import asyncio
+import contextlib
+import random
+import secrets
+from collections.abc import Callable, Sequence
+from itertools import count, cycle
+from typing import Any, Self, cast
+
+import msgspec
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.frames import CloseCode
+
+from ..shared import wire
+from .addresses import fault_in_status, lasting_fault, site_url, socket_url
+from .errors import AddressError, RequestError
+from .shapes import Json, Player
+
+_RESEND_SECONDS = 2.0
+RETRY_SECONDS = 0.3
+# After this many `unavailable`s in a row, another gateway may do better.
+_UNAVAILABLE_LIMIT = 6
+_LONGEST_BACK_OFF = 5.0
+# After a revocation, the next hello finds out whether the token in hand is still good.
+_TOKEN_REVOKED = 4001
+_RECONNECT_AT_ONCE = (CloseCode.SERVICE_RESTART, _TOKEN_REVOKED)
+
+_decode = msgspec.json.Decoder().decode
+
+
+class Link:
+    """`introduction` is the request that opens each socket until there is a token."""
+
+    def __init__(
+        self,
+        urls: Sequence[str],
+        introduction: Json,
+        on_message: Callable[[Json], None] | None,
+        patience: float | None,
+    ) -> None:
+        self._sites = [site_url(each) for each in urls]
+        if not self._sites:
+            raise AddressError("A client needs at least one address.")
+        #: The home page of the site, at the address now in use.
+        self.site = self._sites[0]
+        self.token: str | None = None
+        self.player = cast(Player, {})
+        #: The unfinished tables where the player sat at the last `hello`.
+        self.seated_at: list[str] = []
+        self.online = False
+        self._introduction = introduction
+        self._on_message = on_message
+        self._patience = patience
+        self._ids = map((secrets.token_urlsafe(6) + "{}").format, count())
+        self._socket: ClientConnection | None = None
+        self._keeping: asyncio.Task[None] | None = None
+        self._pending: dict[str, tuple[bytes, asyncio.Future[Json | None]]] = {}
+        self._changed = asyncio.Event()
+        self._wrong_sites: set[str] = set()
+        self._failure: BaseException | None = None
+
+    async def __aenter__(self) -> Self:
+        self._keeping = asyncio.create_task(self._stay_connected())
+        try:
+            async with asyncio.timeout(self._patience):
+                await self.until(lambda: self.online)
+        except BaseException as error:
+            await self.close()
+            if isinstance(error, TimeoutError):
+                raise ConnectionError(f"{' or '.join(self._sites)} does not answer.") from None
+            raise
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        """Whatever still waits on this client raises `ConnectionError`."""
+        self._fail(ConnectionError("the client is closed"))
+        if self._socket:
+            await self._socket.close()
+        if self._keeping:
+            self._keeping.cancel()
+            await asyncio.wait([self._keeping])
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        """Wait for a condition on what the client knows. It is checked after each message."""
+        while not condition():
+            if self._failure:
+                raise self._failure
+            await self._changed.wait()
+
+    async def request(self, type: str, **fields: Any) -> Json:
+        """Send a request until it is answered. Raises `RequestError` for a refusal."""
+        request_id = fields.pop("id", None) or next(self._ids)
+        frame = wire.encode({"type": type, "id": request_id, **fields})
+        try:
+            while True:
+                await self.until(lambda: self.online)
+                answered = asyncio.get_running_loop().create_future()
+                self._pending[request_id] = (frame, answered)
+                await self._send(frame)
+                answer: Json | None = None
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(_RESEND_SECONDS):
+                        answer = await answered
+                if answer is None:
+                    continue
+                if answer["type"] != "error":
+                    return answer
+                if answer["code"] != "unavailable":
+                    raise RequestError(answer)
+                await asyncio.sleep(RETRY_SECONDS)
+        finally:
+            self._pending.pop(request_id, None)
+
+    # What a client builds on this
+
+    async def _resume(self) -> None:
+        """Called on each new socket, before any request goes out on it."""
+
+    async def _take(self, message: Json) -> None:
+        """Called with each message, before anyone who waits for it is woken."""
+
+    async def _tell(self, request: Json) -> None:
+        await self._send(wire.encode(request))
+
+    async def _send(self, frame: bytes) -> None:
+        if self._socket:
+            with contextlib.suppress(ConnectionClosed):
+                await self._socket.send(frame, text=True)
+
+    # Staying connected
+
+    def _notify(self) -> None:
+        self._changed.set()
+        self._changed.clear()
+
+    def _go_offline(self) -> None:
+        self.online = False
+        for _, answered in self._pending.values():
+            if not answered.done():
+                answered.set_result(None)
+        self._notify()
+
+    def _fail(self, failure: BaseException) -> None:
+        self._failure = self._failure or failure
+        self._go_offline()
+
+    async def _stay_connected(self) -> None:
+        failures = 0
+        for site in cycle(self._sites):
+            self.site, at_once = site, False
+            try:
+                async with connect(
+                    socket_url(site), compression=None, max_size=None, proxy=None, open_timeout=3,
+                    ping_interval=5, ping_timeout=5, close_timeout=1,
+                ) as socket:  # fmt: skip
+                    self._socket = socket
+                    await self._greet(socket)
+                    failures = 0
+                    await self._listen(socket)
+            except ConnectionClosed as closed:
+                told_to = closed.rcvd and closed.rcvd.code in _RECONNECT_AT_ONCE
+                at_once = bool(told_to and self.online)
+            except RequestError as error:
+                # A limit on new guests or on guesses is for the caller to hear of.
+                passing = error.code == "rate_limited" and self.token
+                if error.code != "unavailable" and not passing:
+                    self._fail(error)
+            except (OSError, WebSocketException) as error:
+                self._doubt_the_address(error)
+            except Exception as error:
+                self._fail(error)
+            self._socket = None
+            self._go_offline()
+            if self._failure:
+                return
+            if not at_once:
+                await asyncio.sleep(random.uniform(0, min(_LONGEST_BACK_OFF, 0.1 * 2**failures)))
+                failures = min(failures + 1, 10)
+
+    def _doubt_the_address(self, error: Exception) -> None:
+        """Once a site has answered, the same errors only mean that it is being moved or mended."""
+        if isinstance(error, InvalidStatus):
+            fault = fault_in_status(self.site, error.response.status_code)
+        else:
+            fault = lasting_fault(self.site, error)
+        if fault and not self.player:
+            self._wrong_sites.add(self.site)
+            if self._wrong_sites == set(self._sites):
+                self._fail(fault)
+
+    async def _greet(self, socket: ClientConnection) -> None:
+        proof = {"type": "hello", "token": self.token} if self.token else self._introduction
+        await self._tell({**proof, "id": next(self._ids), "protocol": wire.PROTOCOL})
+        async with asyncio.timeout(2 * _RESEND_SECONDS):
+            while "id" not in (answer := await self._receive(socket)):
+                pass
+        if answer["type"] == "error":
+            raise RequestError(answer)
+        await self._resume()
+        self.online = not self._failure
+        self._notify()
+
+    async def _receive(self, socket: ClientConnection) -> Json:
+        message: Json = _decode(await socket.recv(decode=False))
+        if "token" in message and "player" in message:
+            # Not only a greeting: a new name or password also brings a new token.
+            self.player, self.token = message["player"], message["token"]
+            self.seated_at = message.get("tables", self.seated_at)
+        if self._on_message:
+            self._on_message(message)
+        return message
+
+    async def _listen(self, socket: ClientConnection) -> None:
+        unavailable = 0
+        while unavailable < _UNAVAILABLE_LIMIT:
+            message = await self._receive(socket)
+            unavailable = unavailable + 1 if message.get("code") == "unavailable" else 0
+            await self._take(message)
+            pending = self._pending.get(message.get("id", ""))
+            if pending and not pending[1].done():
+                pending[1].set_result(message)
+            self._notify()

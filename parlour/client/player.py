@@ -1,0 +1,163 @@
+"""What a player does on a site: find tables, watch them and move."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+import msgspec
+
+from ..shared.rules.description import Description
+from .errors import RequestError
+from .link import RETRY_SECONDS, Link
+from .reading import read_json
+from .shapes import Json, Prompt, Standing
+from .table import RemoteTable
+
+_PASSING_REFUSALS = ("unavailable", "rate_limited")
+
+
+class Client(Link):
+    """One player. `async with Client(url, name="Ada") as client` returns once they are greeted.
+
+    With several addresses, each reconnection tries the next. `on_message` sees all that arrives.
+    `patience` limits the seconds spent on the first connection; later ones have no limit.
+    """
+
+    def __init__(
+        self,
+        url: str | Sequence[str],
+        name: str | None = None,
+        token: str | None = None,
+        on_message: Callable[[Json], None] | None = None,
+        *,
+        username: str | None = None,
+        password: str | None = None,
+        patience: float | None = None,
+    ) -> None:
+        introduction = (
+            {"type": "sign_in", "username": username, "password": password}
+            if username
+            else {"type": "hello", "name": name}
+        )
+        super().__init__([url] if isinstance(url, str) else url, introduction, on_message, patience)
+        self.token = token
+        #: The player's place in the lobby: empty until a `lobby` request, then kept up to date.
+        self.standing = cast(Standing, {})
+        #: The watched tables, by id.
+        self.tables: dict[str, RemoteTable] = {}
+        # What this client has asked for again by itself, by request id. None is the lobby.
+        self._renewals: dict[str, RemoteTable | None] = {}
+        self._retries: set[asyncio.Task[None]] = set()
+
+    async def read(self, path: str) -> Json:
+        """A JSON route such as `/api/lobby`, as this player. Tries until the site answers."""
+        while True:
+            await self.until(lambda: self.online)
+            try:
+                return await read_json(self.site, path, self.token)
+            except RequestError as error:
+                if error.code != "unavailable":
+                    raise
+            except ConnectionError:
+                pass
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def games(self) -> dict[str, Description]:
+        """The description of each game on the site, by id."""
+        games = msgspec.convert((await self.read("/api/games"))["games"], list[Description])
+        return {game.id: game for game in games}
+
+    async def create(self, game: str, seats: int, **fields: Any) -> RemoteTable:
+        """Make a table and watch it."""
+        created = await self.request("create", game=game, seats=seats, **fields)
+        return await self.watch(created["table"])
+
+    async def join(self, table: str) -> RemoteTable:
+        await self.request("join", table=table)
+        return await self.watch(table)
+
+    async def find_match(self, game: str, seats: int) -> RemoteTable:
+        """Queue, wait to be matched, and watch the table."""
+        while True:
+            await self.request("queue", game=game, seats=seats)
+            await self.request("lobby")
+            await self.until(lambda: not self.standing["ticket"])
+            # With neither a ticket nor a match, the ticket lapsed while this client was away.
+            if table := self.standing["match"]:
+                return await self.watch(table)
+
+    async def watch(self, table: str, after: int | None = 0) -> RemoteTable:
+        """By default `events` go back to the start of the game."""
+        watched = self.tables.setdefault(table, RemoteTable(table, _events_reach=after))
+        try:
+            await self.request("watch", table=table, after=watched._events_reach)
+        except RequestError:
+            if not watched.view:
+                self.tables.pop(table, None)
+            raise
+        return watched
+
+    async def unwatch(self, table: RemoteTable) -> None:
+        self.tables.pop(table.id, None)
+        await self.request("unwatch", table=table.id)
+
+    async def next_prompt(self, table: RemoteTable) -> Prompt | None:
+        """Wait until it is this player's turn. Returns None once the game is over."""
+        await self.until(lambda: table.prompt or table.over or table.lost)
+        if table.lost:
+            raise table.lost
+        return table.prompt
+
+    async def act(
+        self, table: RemoteTable, action: str, value: Any = None, prompt: Prompt | None = None
+    ) -> Json:
+        """Answer the open prompt, or with `prompt` only that one, in case it has been replaced."""
+        prompt = prompt or table.prompt
+        number = prompt["id"] if prompt else 0
+        return await self.request("act", table=table.id, prompt=number, action=action, value=value)
+
+    # Keeping the standing and the tables up to date
+
+    async def close(self) -> None:
+        for retry in self._retries:
+            retry.cancel()
+        await super().close()
+
+    async def _resume(self) -> None:
+        self._renewals.clear()
+        if self.standing:
+            await self._renew(None)
+        for table in list(self.tables.values()):
+            await self._renew(table)
+
+    async def _renew(self, table: RemoteTable | None) -> None:
+        """Nobody waits for the answer. If that is lost, the gateway renews the watch."""
+        request: Json = {"type": "lobby", "id": next(self._ids)}
+        if table:
+            request.update(type="watch", table=table.id, after=table._events_reach)
+        self._renewals[request["id"]] = table
+        await self._tell(request)
+
+    async def _renew_later(self, table: RemoteTable | None) -> None:
+        await asyncio.sleep(RETRY_SECONDS * len(self._retries))
+        if self.online and (table is None or table.id in self.tables):
+            await self._renew(table)
+
+    async def _take(self, message: Json) -> None:
+        if message["type"] == "update":
+            table = self.tables.get(message["table"])
+            if table and table._take(message):
+                await self._renew(table)
+        elif "standing" in message:
+            self.standing = message["standing"]
+        if self._renewals and message.get("id") in self._renewals:
+            self._note_renewal(self._renewals.pop(message["id"]), message)
+
+    def _note_renewal(self, table: RemoteTable | None, answer: Json) -> None:
+        if answer.get("code") in _PASSING_REFUSALS:
+            retry = asyncio.create_task(self._renew_later(table))
+            self._retries.add(retry)
+            retry.add_done_callback(self._retries.discard)
+        elif table and answer["type"] == "error":
+            table.lost = RequestError(answer)
+            self.tables.pop(table.id, None)

@@ -1,0 +1,44 @@
+"""A site's read-only JSON routes."""
+
+import msgspec
+
+from .addresses import fault_in_status, lasting_fault, site_url
+from .errors import RequestError
+from .shapes import Json
+
+_LARGEST_BODY = 2**26
+
+
+async def read_json(site: str, path: str, token: str | None = None, seconds: float = 10) -> Json:
+    """One attempt. Raises `RequestError`, `AddressError`, or `ConnectionError` for no answer."""
+    site = site_url(site)
+    status, body = await _get(site, path, token, seconds)
+    try:
+        answer = msgspec.json.decode(body, type=Json)
+    except (msgspec.DecodeError, RecursionError):
+        pass
+    else:
+        if status == 200:
+            return answer
+        if answer.get("type") == "error" and "code" in answer and "message" in answer:
+            raise RequestError(answer)
+    raise fault_in_status(site, status) or ConnectionError(f"{site} answered with status {status}.")
+
+
+async def _get(site: str, path: str, token: str | None, seconds: float) -> tuple[int, bytes]:
+    # Slow to import, and a client that only plays has no use for it.
+    import aiohttp
+
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    try:
+        async with (
+            aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(seconds)) as session,
+            session.get(site + path, headers=headers, allow_redirects=False) as response,
+        ):
+            body = bytearray()
+            while len(body) < _LARGEST_BODY and (chunk := await response.content.readany()):
+                body += chunk
+            return response.status, bytes(body)
+    except (aiohttp.ClientError, TimeoutError) as error:
+        fault = lasting_fault(site, error.__cause__ or error)
+        raise fault or ConnectionError(f"{site} does not answer.") from error

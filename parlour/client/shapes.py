@@ -1,0 +1,179 @@
+"""The types of the JSON that a client is sent. docs/protocol.md says what the fields mean."""
+
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+
+Json: TypeAlias = dict[str, Any]
+Scalar: TypeAlias = bool | int | str
+Status: TypeAlias = Literal["open", "playing", "finished", "abandoned"]
+#: An effect as one viewer sees it. Its field `effect` says which others it has.
+Event: TypeAlias = Json
+
+
+class Phrase(TypedDict):
+    key: str
+    args: NotRequired[Json]
+
+
+Text: TypeAlias = str | Phrase
+
+
+class Player(TypedDict):
+    id: str
+    name: str
+
+
+class _Action(TypedDict):
+    name: str
+    label: NotRequired[Text]
+
+
+class ButtonAction(_Action):
+    kind: Literal["button"]
+
+
+class OptionAction(_Action):
+    kind: Literal["choice", "zone", "seat"]
+    options: list[Scalar]
+    labels: NotRequired[list[Text]]
+    groups: NotRequired[list[Text]]
+
+
+# `from` is a keyword, so it cannot be declared in a class.
+_FromZone = TypedDict("_FromZone", {"from": str})
+
+
+class CardsAction(_Action, _FromZone):
+    kind: Literal["cards"]
+    options: list[str]
+    count: NotRequired[int]
+    min: NotRequired[int]
+    max: NotRequired[int]
+    to: NotRequired[str]
+    why_not: NotRequired[Text]
+
+
+class CellAction(_Action):
+    kind: Literal["cell"]
+    options: list[str]
+
+
+class SplitAction(_Action):
+    kind: Literal["split"]
+    total: int
+    parts: int
+    labels: NotRequired[list[Text]]
+
+
+Action: TypeAlias = ButtonAction | OptionAction | CardsAction | CellAction | SplitAction
+
+
+class Prompt(TypedDict):
+    id: int
+    text: Text
+    actions: list[Action]
+    deadline: NotRequired[int]
+
+
+class ZoneView(TypedDict):
+    count: int
+    cards: NotRequired[list[str]]
+    seats: NotRequired[list[int | None]]
+
+
+class Group(TypedDict):
+    label: Text
+    cards: list[str]
+    seat: NotRequired[int]
+
+
+class Show(TypedDict):
+    name: str
+    title: Text
+    groups: list[Group]
+    style: NotRequired[Literal["aside", "spotlight", "hand"]]
+
+
+class Sheet(TypedDict):
+    name: str
+    columns: list[Text]
+    rows: list[list[Text | float]]
+    title: NotRequired[Text]
+    style: NotRequired[Literal["aside", "spotlight"]]
+    highlight: NotRequired[list[list[int]]]
+
+
+class Mark(TypedDict):
+    cells: list[list[int]]
+    seat: int
+
+
+class Result(TypedDict):
+    scores: list[float]
+    winners: list[int]
+    ranks: list[int]
+    reason: Literal["played", "resigned", "timeout"]
+
+
+class View(TypedDict):
+    status: Status
+    seat: int | None
+    waiting: list[int]
+    zones: dict[str, ZoneView]
+    infos: dict[str, Text | float | bool]
+    decorations: dict[str, dict[str, Text]]
+    prompt: Prompt | None
+    deadlines: NotRequired[dict[str, int]]
+    teams: NotRequired[list[list[int]]]
+    shows: NotRequired[dict[str, Show]]
+    sheets: NotRequired[dict[str, Sheet]]
+    grid: NotRequired[list[str]]
+    owners: NotRequired[list[str]]
+    marks: NotRequired[list[Mark]]
+    result: NotRequired[Result]
+
+
+class ZoneInfo(TypedDict):
+    name: str
+    per_seat: bool
+    visible: Literal["all", "owner", "none"]
+    layout: Literal["stack", "fan", "row", "trick"]
+    label: Text | None
+
+
+class SeatInfo(TypedDict):
+    player: Player | None
+    bot: str | None
+    connected: bool
+    held: bool
+    timeouts: int
+
+
+class Room(TypedDict):
+    game: str
+    options: dict[str, Scalar]
+    public: bool
+    clock: str
+    turn_seconds: float | None
+    zones: list[ZoneInfo]
+    labels: dict[str, Text]
+    seats: list[SeatInfo]
+    seed_hash: str
+    seed: str | None
+
+
+class Ticket(TypedDict):
+    game: str
+    seats: int
+    since: int
+
+
+class TableInfo(TypedDict):
+    table: str
+    game: str
+    status: Status
+
+
+class Standing(TypedDict):
+    ticket: Ticket | None
+    match: str | None
+    tables: list[TableInfo]

@@ -1,0 +1,66 @@
+"""A watched table: its latest view, and its events in order and once each."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from random import Random
+from typing import cast
+
+from ..shared.rules.bots import Sight
+from .errors import RequestError
+from .shapes import Event, Json, Prompt, Room, View
+
+
+@dataclass
+class RemoteTable:
+    """A watched table, kept up to date."""
+
+    id: str
+    seq: int = 0
+    # Both are filled before `watch` returns.
+    view: View = field(default_factory=lambda: cast(View, {}))
+    room: Room = field(default_factory=lambda: cast(Room, {}))
+    #: Every event since the watch began, in order and once each.
+    events: list[Event] = field(default_factory=list)
+    #: Why the table could not be watched again after a reconnection, if it could not.
+    lost: RequestError | None = None
+    _events_reach: int | None = None
+    _seqs: list[int] = field(default_factory=list)
+
+    @property
+    def over(self) -> bool:
+        return self.view.get("status") in ("finished", "abandoned")
+
+    @property
+    def prompt(self) -> Prompt | None:
+        return self.view.get("prompt")
+
+    def sight(self, random: Random | None = None) -> Sight:
+        """What a game's bot is handed, so that any bot can play here."""
+        seats, options = len(self.room["seats"]), self.room["options"]
+        return Sight(seats, options, self.view, self.events, random or Random())
+
+    def moves_after(self, seq: int) -> Iterator[tuple[int, list[Event]]]:
+        """The events of each later change to the game, with its `seq`."""
+        places = range(bisect_right(self._seqs, seq), len(self._seqs))
+        for later, together in groupby(places, self._seqs.__getitem__):
+            yield later, [self.events[place] for place in together]
+
+    def _take(self, update: Json) -> bool:
+        """Returns whether events were missed."""
+        self.seq, self.view = update["seq"], update["view"]
+        self.room = update.get("room", self.room)
+        reach = update["after"] if self._events_reach is None else self._events_reach
+        if self.seq < reach:
+            # The store came back older than this client, so the last moves never happened.
+            kept = bisect_right(self._seqs, self.seq)
+            del self.events[kept:], self._seqs[kept:]
+        elif update["after"] > reach:
+            return True
+        for event in update["events"]:
+            if (seq := event.get("seq", self.seq)) > reach:
+                self.events.append(event)
+                self._seqs.append(seq)
+        self._events_reach = self.seq
+        return False
