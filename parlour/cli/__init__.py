@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
+from .discover import discover
 from .operations import add_operations
+from .play import play
 from .rules import rules
 from .simulate import simulate
 
@@ -64,6 +66,8 @@ def worker(redis_url: RedisUrl = None) -> None:
     run_until_stopped(run_worker, redis_url=redis_url)
 
 
+app.command()(play)
+app.command()(discover)
 app.command()(simulate)
 app.add_typer(rules, name="rules")
 add_operations(app)

@@ -1,0 +1,1 @@
+"""`parlour play`: any game in a terminal, drawn only from descriptions, views and prompts."""

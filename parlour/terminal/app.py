@@ -1,0 +1,102 @@
+"""From the command line to the lobby: finds the site, and gets the player through its door."""
+
+import asyncio
+import contextlib
+import signal
+from urllib.parse import urlsplit
+
+from rich.text import Text
+
+from ..client import Client, RequestError, site_url, table_in
+from .finding import Site, look_for_site, wait_for_site
+from .lobby import Lobby
+from .screen import Leaving, Screen, one_line
+from .tokens import KeptToken
+from .visit import Visit
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+async def play(address: str | None, port: int, name: str | None, sign_in: bool) -> None:
+    """Returns when the player quits or input ends. A signal cancels it."""
+    url = address and site_url(address)
+    screen, playing = Screen(), asyncio.current_task()
+    assert playing is not None
+    for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(each, playing.cancel)
+    with screen.listening(), contextlib.suppress(Leaving):
+        site = await (wait_for_site(screen, url) if url else look_for_site(screen, port))
+        screen.show(Text.assemble((site.name, "bold"), (f" at {site.url}", "dim")))
+        await _Door(screen, site, name, sign_in).keep_entering(table_in(address or ""))
+
+
+class _Door:
+    def __init__(self, screen: Screen, site: Site, name: str | None, sign_in: bool) -> None:
+        self._screen = screen
+        self._site = site
+        self._name = name
+        self._signing_in = sign_in or not site.admits_guests
+        self._kept = KeptToken(site.url)
+        self._token = None if sign_in else self._kept.read()
+
+    async def keep_entering(self, invitation: str | None) -> None:
+        while True:
+            client = await self._introduce()
+            try:
+                await self._screen.wait(client.__aenter__(), lambda: "Connecting… ")
+                await self._stay(client, invitation)
+            except RequestError as error:
+                self._screen.warn(error.message)
+                if self._token and error.code == "unauthorized":
+                    self._kept.forget()
+                    self._token = None
+                self._name = None
+            finally:
+                await client.close()
+
+    async def _introduce(self) -> Client:
+        screen, url = self._screen, self._site.url
+        if self._token:
+            return Client(url, token=self._token)
+        if self._signing_in:
+            guests = self._site.admits_guests
+            screen.note("Sign in, or press Enter to be a guest." if guests else "Members only.")
+            username = await screen.ask("Username: ")
+            if username:
+                return Client(
+                    url, username=username, password=await screen.ask_secret("Password: ")
+                )
+            self._signing_in = not guests
+        elif name := self._name or await screen.ask("Your name (or Enter to sign in): "):
+            return Client(url, name)
+        else:
+            self._signing_in = True
+        return await self._introduce()
+
+    async def _stay(self, client: Client, invitation: str | None) -> None:
+        screen = self._screen
+        visit = Visit(screen, client, self._address_for_others())
+        if self._name and self._name != client.player["name"]:
+            await visit.request("hello", protocol=1, token=client.token, name=self._name)
+        self._remember(client.token or "")
+        screen.show(f"Hello, {one_line(client.player['name'])}.")
+        try:
+            await Lobby(visit).run(invitation)
+        except (Leaving, asyncio.CancelledError):
+            if any(
+                it.view.get("seat") is not None and not it.over for it in client.tables.values()
+            ):
+                screen.note("Your table is unfinished. Run parlour play again to go back to it.")
+            raise
+
+    def _remember(self, token: str) -> None:
+        self._token = token
+        try:
+            self._kept.write(token)
+        except OSError as error:
+            self._screen.warn(f"You will not be remembered: {error.strerror} ({self._kept.path}).")
+
+    def _address_for_others(self) -> str:
+        url, announced = self._site.url, self._site.about.get("address")
+        local = urlsplit(url).hostname in _LOOPBACK
+        return str(announced).rstrip("/") if announced and local else url

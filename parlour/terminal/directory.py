@@ -1,0 +1,46 @@
+"""Lists the sites on the local network, with their open tables."""
+
+import asyncio
+
+import msgspec
+from rich.text import Text
+
+from ..client import AddressError, RequestError, read_json
+from ..shared.rules.description import Description
+from .finding import Site, sites_on_the_network
+from .lobby import who_sits
+from .screen import Screen, one_line
+from .wording import Wording
+
+
+async def list_sites(seconds: float) -> int:
+    """Returns how many there are."""
+    screen, sites = Screen(), await sites_on_the_network(seconds)
+    for site, lines in zip(sites, await asyncio.gather(*map(_open_tables, sites)), strict=True):
+        screen.show(Text.assemble((site.name, "bold"), f"  {site.url}"))
+        screen.show(*(f"  {one_line(line)}" for line in lines))
+    return len(sites)
+
+
+async def _open_tables(site: Site) -> list[str]:
+    try:
+        tables = (await read_json(site.url, "/api/lobby"))["open"]
+        if not tables:
+            return ["No open tables."]
+        games = msgspec.convert(
+            (await read_json(site.url, "/api/games"))["games"], list[Description]
+        )
+        names = {game.id: Wording(game).plain(game.name) for game in games}
+        return [
+            line
+            for table in tables
+            for line in (
+                f"{names.get(table['game'], table['game'])}: {who_sits(table)}",
+                f"  {site.url}/t/{table['table']}",
+            )
+        ]
+    except RequestError as error:
+        return ["Members only." if error.code == "unauthorized" else error.message]
+    except (AddressError, ConnectionError, LookupError, TypeError, msgspec.ValidationError):
+        # Anything on the network may announce itself, and one stranger must not hide the rest.
+        return ["Its tables could not be read."]

@@ -1,0 +1,99 @@
+"""Lines from standard input. At a terminal they are edited here, so output can pass above them."""
+
+import asyncio
+import codecs
+import contextlib
+import os
+import re
+import signal
+import sys
+import termios
+import threading
+import tty
+from collections import deque
+from collections.abc import Callable, Iterator
+from typing import Any
+
+_STDIN = 0
+_ESCAPE_SEQUENCE = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|O.)?")
+_BACKSPACE, _ERASE_WORD, _ERASE_LINE, _END = "\x7f\b", "\x17", "\x15", "\x04"
+
+
+def _set_modes(modes: list[Any]) -> None:
+    # The terminal may have been closed.
+    with contextlib.suppress(termios.error):
+        termios.tcsetattr(_STDIN, termios.TCSANOW, modes)
+
+
+class Keyboard:
+    def __init__(self, on_change: Callable[[], None]) -> None:
+        #: Whether a person is typing, and if so whether this program does the echoing.
+        self.person = os.isatty(_STDIN)
+        self.live = self.person and sys.stdout.isatty()
+        self.lines: deque[str] = deque()
+        self.typed = ""
+        self.ended = False
+        self._on_change = on_change
+        self._decoder = codecs.getincrementaldecoder(sys.stdout.encoding)("replace")
+
+    @contextlib.contextmanager
+    def listening(self) -> Iterator[None]:
+        loop = asyncio.get_running_loop()
+        with contextlib.ExitStack() as stack:
+            if self.live:
+                stack.callback(_set_modes, termios.tcgetattr(_STDIN))
+                self._take_over()
+                # The shell puts its own modes back while this job is stopped.
+                loop.add_signal_handler(signal.SIGCONT, self._take_over)
+                stack.callback(loop.remove_signal_handler, signal.SIGCONT)
+            # A thread, because the loop cannot watch a plain file or /dev/null.
+            threading.Thread(target=self._read, args=[loop], daemon=True).start()
+            yield
+
+    @contextlib.contextmanager
+    def unechoed(self) -> Iterator[None]:
+        """For a password, when the terminal does its own echoing because output is piped."""
+        with contextlib.ExitStack() as stack:
+            if self.person:
+                modes = termios.tcgetattr(_STDIN)
+                stack.callback(_set_modes, list(modes))
+                modes[tty.LFLAG] &= ~termios.ECHO
+                _set_modes(modes)
+            yield
+
+    def _take_over(self) -> None:
+        tty.setcbreak(_STDIN, termios.TCSANOW)
+
+    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+        # The loop may have closed.
+        with contextlib.suppress(RuntimeError):
+            with contextlib.suppress(OSError):
+                while data := os.read(_STDIN, 4096):
+                    loop.call_soon_threadsafe(self._feed, data)
+            loop.call_soon_threadsafe(self._end)
+
+    def _feed(self, data: bytes) -> None:
+        for key in _ESCAPE_SEQUENCE.sub("", self._decoder.decode(data)):
+            if key == "\n" or (key == "\r" and self.live):
+                self._enter()
+            elif key in _BACKSPACE:
+                self.typed = self.typed[:-1]
+            elif key == _ERASE_WORD:
+                self.typed = re.sub(r"\S*\s*$", "", self.typed)
+            elif key == _ERASE_LINE:
+                self.typed = ""
+            elif key == _END:
+                self.ended |= not self.typed
+            elif key >= " " or key == "\t":
+                self.typed += key.replace("\t", " ")
+        self._on_change()
+
+    def _enter(self) -> None:
+        self.lines.append(self.typed)
+        self.typed = ""
+
+    def _end(self) -> None:
+        if self.typed:
+            self._enter()
+        self.ended = True
+        self._on_change()

@@ -1,0 +1,188 @@
+"""Between games: offers the games and the tables, and finds the player a seat."""
+
+import asyncio
+import re
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import TypeAlias
+
+from rich.text import Text
+
+from ..client import RemoteTable, RequestError, table_in
+from ..client.shapes import Json
+from ..shared.rules.description import Description
+from .matching import Mistake
+from .menu import Item, listing, picked
+from .screen import one_line
+from .setup import Setup
+from .sitting import Sitting
+from .visit import Visit
+from .wording import Wording
+
+#: Gives the table that a choice leads to, or None if the player thinks better of it.
+Route: TypeAlias = Callable[[], Awaitable[RemoteTable | None]]
+
+_TABLE_ID = re.compile(r"\d+-\w{6,}")
+_MOST_LISTED = 9
+
+
+class Lobby:
+    def __init__(self, visit: Visit) -> None:
+        self._visit, self._client, self._screen = visit, visit.client, visit.screen
+        self._games: dict[str, Description] = {}
+        self._setups: dict[str, Setup] = {}
+
+    async def run(self, invitation: str | None) -> None:
+        """Ends only by `Leaving`, or with the error that says the player is no longer let in."""
+        route: Route | None = None
+        if invitation:
+            route = partial(self._join, invitation)
+        elif len(self._client.seated_at) == 1:
+            self._screen.note("Back to your unfinished table. Type lobby for the other games.")
+            route = partial(self._watch, self._client.seated_at[0])
+        while True:
+            try:
+                if table := await (route or await self._ask())():
+                    await self._sit_at(table)
+            except RequestError as error:
+                if error.code == "unauthorized":
+                    raise
+                self._screen.warn(error.message)
+            route = None
+
+    async def _sit_at(self, table: RemoteTable) -> None:
+        game = table.room["game"]
+        if game not in self._games:
+            self._games = await self._visit.wait(self._client.games())
+        # A table whose game has been removed can still be seen and left.
+        described = self._games.get(game) or Description(game, game, (), None, ())
+        await Sitting(self._visit, described, table).run()
+
+    async def _ask(self) -> Route:
+        visit, client = self._visit, self._client
+        self._games = await visit.wait(client.games())
+        await visit.request("lobby")
+        public = await visit.wait(self._public_tables())
+        own = {each["table"]: each for each in client.standing["tables"]}
+        sections = {
+            "Games": [self._game_item(game, public) for game in self._games.values()],
+            "Your tables": [
+                Item[Route](
+                    partial(self._watch, table),
+                    f"Resume {self._game_name(each['game'])}",
+                    "waiting for players" if each["status"] == "open" else "",
+                )
+                for table, each in own.items()
+            ],
+            "Open tables": self._table_items("Join", self._join, public.get("open", []), own),
+            "Games under way": self._table_items("Watch", self._watch, public.get("live", []), own),
+        }
+        items: list[Item[Route]] = []
+        for title, section in sections.items():
+            if section:
+                self._screen.show("", Text(title, "bold"), listing(section, len(items) + 1))
+                items += section
+        self._screen.note("Type a number or a name, paste a table's link, or type quit.")
+        while line := await self._screen.ask():
+            if table := table_in(line) or (line if _TABLE_ID.fullmatch(line) else None):
+                return partial(self._join, table)
+            try:
+                return picked(items, line)
+            except Mistake as mistake:
+                self._screen.warn(str(mistake))
+        return _nowhere
+
+    async def _public_tables(self) -> Json:
+        try:
+            return await self._client.read("/api/lobby")
+        except RequestError:
+            # The games can be played without the list.
+            return {}
+
+    def _game_name(self, game: str) -> str:
+        described = self._games.get(game)
+        return Wording(described).plain(described.name) if described else game
+
+    def _game_item(self, game: Description, public: Json) -> Item[Route]:
+        waiting = sum(it["waiting"] for it in public.get("queues", []) if it["game"] == game.id)
+        about = f"{waiting} waiting. " * bool(waiting) + Wording(game).plain(game.summary)
+        return Item(partial(self._set_up, game), self._game_name(game.id), about, [game.id])
+
+    def _table_items(
+        self, verb: str, go: Callable[[str], Awaitable[RemoteTable]], tables: list[Json], own: Json
+    ) -> list[Item[Route]]:
+        return [
+            Item(partial(go, it["table"]), f"{verb} {self._game_name(it['game'])}", who_sits(it))
+            for it in [each for each in tables if each["table"] not in own][:_MOST_LISTED]
+        ]
+
+    async def _watch(self, table: str) -> RemoteTable:
+        return await self._visit.wait(self._client.watch(table))
+
+    async def _join(self, table: str) -> RemoteTable:
+        try:
+            await self._visit.request("join", table=table)
+        except RequestError as error:
+            if error.code != "table_full":
+                raise
+            self._screen.note(f"{error.message} You can watch.")
+        return await self._watch(table)
+
+    async def _set_up(self, game: Description) -> RemoteTable | None:
+        setup = self._setups.get(game.id)
+        if setup is None or setup.game != game:
+            setup = self._setups[game.id] = Setup(game)
+        match await setup.ask(self._screen):
+            case None:
+                return None
+            case "queue":
+                return await self._queue(setup)
+            case way:
+                return await self._create(setup, bots=way == "bots")
+
+    async def _create(self, setup: Setup, *, bots: bool) -> RemoteTable:
+        return await self._visit.wait(self._client.create(**setup.create_fields(bots=bots)))
+
+    async def _queue(self, setup: Setup) -> RemoteTable | None:
+        client, screen = self._client, self._screen
+        screen.note("You are in the queue. Type bot to play a bot instead, or back.")
+        matching = asyncio.create_task(client.find_match(setup.game.id, setup.seats))
+        routes: list[Item[Route]] = [
+            Item(partial(self._create, setup, bots=True), "bot"),
+            Item(_nowhere, "back"),
+        ]
+        instead = None
+        try:
+            while instead is None:
+                news = asyncio.wait([matching])
+                line = await screen.line_or(news, lambda: "Looking for players… ", wanted=False)
+                if line is None:
+                    return matching.result()
+                try:
+                    instead = picked(routes, line, numbered=False)
+                except Mistake as mistake:
+                    screen.warn(str(mistake))
+        finally:
+            matching.cancel()
+        try:
+            await self._visit.request("unqueue")
+        except RequestError as error:
+            if error.code != "already_matched":
+                raise
+            screen.note(error.message)
+            await self._visit.request("lobby")
+            await self._visit.wait(client.until(lambda: not client.standing["ticket"]))
+            if table := client.standing["match"]:
+                return await self._watch(table)
+        return await instead()
+
+
+async def _nowhere() -> None:
+    return None
+
+
+def who_sits(table: Json) -> str:
+    """About an entry of `/api/lobby`."""
+    names = ", ".join(one_line(player["name"]) for player in table["players"] if player)
+    free = table.get("free")
+    return f"{names} · {free} of {table['seats']} seats free" if free else names

@@ -1,0 +1,120 @@
+"""A prompt's actions as a person meets them: some are picked from a list, the rest are typed."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple, TypeAlias
+
+from rich.text import Text
+
+from ..client.shapes import (
+    Action,
+    CardsAction,
+    CellAction,
+    OptionAction,
+    Prompt,
+    Scalar,
+    SplitAction,
+)
+from ..shared.rules.actions import Move, empty_cells
+from .cards import as_typed, how_many, sizes
+from .scene import Scene, titled
+
+TypedAction: TypeAlias = CardsAction | CellAction | SplitAction
+
+
+class Pick(NamedTuple):
+    move: Move
+    label: str
+    heading: str
+    #: Everything that it answers to, the fullest name first.
+    names: list[str]
+
+
+class Offer:
+    def __init__(self, scene: Scene, prompt: Prompt) -> None:
+        self.scene = scene
+        self.prompt = prompt
+        self.typed: list[TypedAction] = []
+        self.picks: list[Pick] = []
+        for action in prompt["actions"]:
+            if action["kind"] == "cards" or action["kind"] == "cell" or action["kind"] == "split":
+                self.typed.append(action)
+            elif action["kind"] == "button":
+                label = self.label(action)
+                self.picks.append(Pick(Move(action["name"]), label, "", [label, action["name"]]))
+            else:
+                self.picks += self._options(action)
+        #: Numbers of ours would be mistaken for the game's, as in a bid of 3 or the card 3♦.
+        self.numbered = not self.typed and not any(
+            name[:1].isdigit() for pick in self.picks for name in pick.names
+        )
+
+    def label(self, action: Action) -> str:
+        return self.scene.plain(action.get("label") or titled(action["name"]))
+
+    def needs_verb(self, action: TypedAction) -> bool:
+        """A bare card must never be taken for one move when another was meant."""
+        return sum(other["kind"] == action["kind"] for other in self.typed) > 1
+
+    def example(self, action: TypedAction) -> str:
+        scene = self.scene
+        if action["kind"] == "cards":
+            cards = scene.in_order(action["options"])[: max(1, sizes(action)[0])]
+            value = " ".join(as_typed(scene, card) for card in cards) or "none"
+        elif action["kind"] == "cell":
+            row, col = next(iter(empty_cells(scene.view.get("grid", []))), (0, 0))
+            value = f"{row + 1} {col + 1} {action['options'][0]}"
+        else:
+            share, extra = divmod(action["total"], action["parts"])
+            value = " ".join(str(share + (part < extra)) for part in range(action["parts"]))
+        return f"{action['name']} {value}" if self.needs_verb(action) else value
+
+    def lines(self) -> Iterator[Text]:
+        yield self.scene.text(self.prompt["text"] or "Your turn", "bold")
+        for action in self.typed:
+            hint = (f"  e.g. {self.example(action)}", "dim")
+            yield Text.assemble(f"  {self.label(action)}: ", self._wanted(action), hint)
+        for heading, row in groupby(enumerate(self.picks, 1), lambda each: each[1].heading):
+            labels = Text("   ").join(self._listed(number, pick) for number, pick in row)
+            yield Text.assemble("  ", (f"{heading}  " if heading else "", "bold"), labels)
+        if self.picks and not self.numbered:
+            yield Text(f"  Type a name or its start, e.g. {self.picks[0].names[0].lower()}", "dim")
+
+    def _listed(self, number: int, pick: Pick) -> Text:
+        return Text.assemble(
+            (f"{number} " if self.numbered else "", "cyan"), self.scene.text(pick.label)
+        )
+
+    def _wanted(self, action: TypedAction) -> Text:
+        scene = self.scene
+        if action["kind"] == "cards":
+            cards = scene.cards(scene.in_order(action["options"]))
+            count = "" if sizes(action) == (1, 1) else f"{how_many(action)} of "
+            return Text.assemble(count, cards, ", or none" if sizes(action)[0] == 0 else "")
+        if action["kind"] == "cell":
+            letters = f" ({' '.join(action['options'])})" if len(action["options"]) < 26 else ""
+            return Text(f"row, column and letter{letters}")
+        labels = ", ".join(map(scene.plain, action.get("labels", [])))
+        wanted = f"{action['parts']} numbers that add up to {action['total']}"
+        return Text(f"{wanted}\n  for {labels}" if labels else wanted)
+
+    def _options(self, action: OptionAction) -> Iterator[Pick]:
+        scene, labels, groups = self.scene, action.get("labels"), action.get("groups")
+        # Where other actions are on offer too, a bare option may not say what it is for.
+        shared = len(self.prompt["actions"]) > 1 and not labels
+        for place, option in enumerate(action["options"]):
+            label = scene.plain(labels[place]) if labels else self._option_name(action, option)
+            heading = scene.plain(groups[place]) if groups else ""
+            name = f"{heading} {label}".strip()
+            names = [name, f"{self.label(action)} {name}", f"{action['name']} {name}"]
+            if isinstance(option, str):
+                names.append(option)
+            heading = heading or (f"{self.label(action)}:" if shared else "")
+            yield Pick(Move(action["name"], option), label, heading, names)
+
+    def _option_name(self, action: OptionAction, option: Scalar) -> str:
+        if action["kind"] == "zone":
+            return self.scene.zone_name(str(option))
+        return (
+            self.scene.names[int(option)] if action["kind"] == "seat" else self.scene.plain(option)
+        )

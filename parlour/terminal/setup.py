@@ -1,0 +1,91 @@
+"""Asks how a game is to be played: with whom, at how many seats, and with which options."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from ..shared.rules.description import Description, Option, Scalar
+from .menu import Item, choose
+from .screen import Screen
+from .wording import Wording
+
+Way: TypeAlias = Literal["bots", "queue", "invite"]
+
+_CLOCKS = ("none", "relaxed", "fast")
+
+
+@dataclass
+class Setup:
+    """Kept from one table to the next. The table's own settings are asked for like options."""
+
+    game: Description
+    table: dict[str, Scalar] = field(default_factory=dict)
+    options: dict[str, Scalar] = field(default_factory=dict)
+
+    @property
+    def seats(self) -> int:
+        return int(self.table.get("seats", self.game.seats[0]))
+
+    def create_fields(self, *, bots: bool) -> dict[str, Any]:
+        fields = {"game": self.game.id, "seats": self.seats, "options": self.options}
+        return {**self.table, **fields, "bots": self.seats - 1 if bots else 0}
+
+    async def ask(self, screen: Screen) -> Way | None:
+        """None to go back."""
+        wording = Wording(self.game)
+        while True:
+            match await choose(screen, wording.plain(self.game.name), list(self._items(wording))):
+                case (Option() as option, dict() as chosen):
+                    chosen[option.name] = await _ask_for(screen, wording, option)
+                case "rules":
+                    screen.show("", wording.text(self.game.how_to_play))
+                case choice:
+                    way: Way | None = choice
+                    return way
+
+    def _items(self, wording: Wording) -> Iterator[Item[Any]]:
+        game = self.game
+        bots = {1: "Play alone", 2: "Play a bot"}.get(self.seats, "Play with bots")
+        yield Item("bots", bots, aliases=["bot", "bots", "play"])
+        if self.seats > 1:
+            yield Item("queue", "Queue", "for whoever comes, with the usual options and a clock")
+            yield Item("invite", "Invite friends", "with a link", ["link"])
+        settings = [
+            (_listed("seats", "Seats", game.seats), self.table),
+            (_listed("level", "Level", game.bots), self.table),
+            (_listed("clock", "Clock", _CLOCKS), self.table),
+            *((option, self.options) for option in game.options),
+        ]
+        for option, chosen in settings:
+            matters = not option.seats or self.seats in option.seats
+            if matters and (len(option.values) > 1 or option.min is not None):
+                label, value = wording.plain(option.label), chosen.get(option.name, option.default)
+                name = label.partition(":")[0]
+                yield Item((option, chosen), name, _name_of(wording, option, value), [option.name])
+        if game.how_to_play:
+            yield Item("rules", "How to play", aliases=["rules", "help"])
+        yield Item(None, "Back")
+
+
+def _listed(name: str, label: str, values: Sequence[Scalar]) -> Option:
+    return Option(name, label, values[0] if values else "", tuple(values))
+
+
+def _name_of(wording: Wording, option: Option, value: Scalar) -> str:
+    return wording.plain(option.labels[option.values.index(value)] if option.labels else value)
+
+
+async def _ask_for(screen: Screen, wording: Wording, option: Option) -> Scalar:
+    label = wording.plain(option.label)
+    if option.values:
+        items = [Item(value, _name_of(wording, option, value)) for value in option.values]
+        numbered = not any(item.name[:1].isdigit() for item in items)
+        return await choose(screen, label, items, numbered=numbered)
+    while True:
+        try:
+            number = int(await screen.ask(f"{label} ({option.min} to {option.max}): "))
+        except ValueError:
+            number = None
+        if number is not None and option.allows(number):
+            return number
+        screen.warn(f"Type a whole number from {option.min} to {option.max}.")

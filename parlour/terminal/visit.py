@@ -1,0 +1,34 @@
+"""One player on one site, at one screen."""
+
+import time
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from typing import Any
+
+from ..client import Client
+from ..client.shapes import Json
+from .screen import Outcome, Screen
+
+_UNNOTICED_SECONDS = 1
+
+
+@dataclass
+class Visit:
+    screen: Screen
+    client: Client
+    #: The home page as others can reach it, for invitations.
+    address: str
+
+    async def wait(self, work: Awaitable[Outcome]) -> Outcome:
+        """Wait for the site, and say so if it is slow."""
+        noticed = time.monotonic() + _UNNOTICED_SECONDS
+
+        def cue() -> str:
+            if not self.client.online:
+                return "Reconnecting… "
+            return "Waiting for the site… " if time.monotonic() > noticed else ""
+
+        return await self.screen.wait(work, cue)
+
+    async def request(self, type: str, **fields: Any) -> Json:
+        return await self.wait(self.client.request(type, **fields))
