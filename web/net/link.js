@@ -136,9 +136,9 @@ export class Link extends EventTarget {
     const trouble = this.#unavailable ? "unavailable" : "offline";
     this.#discardSocket();
     this.#troubleTimer ||= setTimeout(() => this.#setTrouble(trouble), BLIP_MS);
+    if (immediate) return this.#connect();
     // Jitter keeps a gateway's clients from all coming back in the same instant.
-    const delay = immediate ? 0 : wait * (0.5 + Math.random() / 2);
-    this.#retryTimer = setTimeout(() => this.#connect(), delay);
+    this.#retryTimer = setTimeout(() => this.#connect(), wait * (0.5 + Math.random() / 2));
   }
 
   #wake() {

@@ -10,7 +10,7 @@ import { findSweeps } from "./moves.js";
 import { describeTurn } from "./readout.js";
 import { ownerOf } from "./scene.js";
 import { infoChip, Seat } from "./seat.js";
-import { clockwise, sideOf } from "./seating.js";
+import { clockwise, MOST_AROUND, sideOf } from "./seating.js";
 import { Zone } from "./zone.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
@@ -72,6 +72,7 @@ export class Felt {
 
     const { bar, panel, letters } = this.#controls;
     const shape = [around ? "around" : "scoreboard", scene.view.grid ? "with-grid" : ""];
+    if (scene.seats.length > MOST_AROUND) shape.push("crowded");
     this.element = el(
       "div",
       { class: `felt ${shape.join(" ")}`, "data-seats": scene.seats.length },

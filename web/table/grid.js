@@ -29,23 +29,18 @@ export class Grid extends EventTarget {
     const [rows, cols] = [grid.length, this.#letters[0]?.length ?? 0];
     refill(this.#rows, [rows, cols], () => this.#build(rows, cols));
 
-    const changed = this.#letters.some((row, at) => before[at] && row.join() !== before[at].join());
-    this.#cells.forEach((cells, row) => {
-      cells.forEach((cell, col) => {
+    const changed = this.#cells.flatMap((cells, row) =>
+      cells.flatMap((cell, col) => {
         const letter = this.#letters[row][col];
-        const owner = Number(owners[row][col]);
-        const place = { row: row + 1, col: col + 1 };
-        const taken = letter !== ".";
-        const latest = changed ? letter !== before[row]?.[col] : cell.matches(".latest");
-        cell.textContent = taken ? capital(letter) : "";
-        setAttributes(cell, {
-          class: taken ? `cell taken ${scene.colour(owner)}${latest ? " latest" : ""}` : "cell",
-          "aria-label": taken
-            ? t("cell.taken", { ...place, letter: capital(letter), name: scene.name(owner) })
-            : t("cell.empty", place),
-        });
-      });
-    });
+        if (letter === before[row]?.[col] && cell.className) return [];
+        fillCell(cell, scene, { row, col, letter }, Number(owners[row][col]));
+        return [cell];
+      }),
+    );
+    if (changed.length && before.length) {
+      for (const cell of this.#rows.querySelectorAll(".latest")) cell.classList.remove("latest");
+      for (const cell of changed) cell.classList.toggle("latest", cell.matches(".taken"));
+    }
     refill(this.#marks, marks, () => marks.map((mark) => outline(mark, scene.colour(mark.seat))));
   }
 
@@ -99,6 +94,19 @@ export class Grid extends EventTarget {
     } else return;
     event.preventDefault();
   }
+}
+
+/** @param {HTMLElement} cell @param {Scene} scene @param {Placement} at @param {number} owner */
+function fillCell(cell, scene, { row, col, letter }, owner) {
+  const place = { row: row + 1, col: col + 1 };
+  const taken = letter !== ".";
+  cell.textContent = taken ? capital(letter) : "";
+  setAttributes(cell, {
+    class: taken ? `cell taken ${scene.colour(owner)}` : "cell",
+    "aria-label": taken
+      ? t("cell.taken", { ...place, letter: capital(letter), name: scene.name(owner) })
+      : t("cell.empty", place),
+  });
 }
 
 /** A ring around a straight run of cells, or around each cell of any other shape. */

@@ -1,8 +1,9 @@
-import { cardOf, isJoker, isOrdinary, RANKS } from "../cards/names.js";
+import { cardOf, isOrdinary, RANKS } from "../cards/names.js";
 import { recall, remember } from "../site/storage.js";
 
 // Black and red alternate, so that neighbouring suits are told apart.
 const SUITS = "CDSH";
+const AFTER_ORDINARY = 1000;
 const REMEMBERED_TABLES = 20;
 
 /** @typedef {"groups" | "suit" | "rank" | "manual"} Mode */
@@ -70,15 +71,17 @@ export class HandOrder {
   #weight(key, mode) {
     const card = cardOf(key);
     const { order, deck } = this.#game;
-    if (order.includes(card)) {
-      if (mode !== "rank" || !isOrdinary(card)) return 1000 + order.indexOf(card);
-      const ranks = order.filter((each) => isOrdinary(each) && each[1] === card[1]);
-      return ranks.indexOf(card) * 4 + SUITS.indexOf(card[1]);
+    if (!isOrdinary(card)) {
+      const declared = Array.isArray(deck) ? deck : [];
+      return AFTER_ORDINARY + [...order, "LJ", "BJ", ...declared].indexOf(card);
     }
-    if (isJoker(card)) return card === "LJ" ? 2000 : 2001;
-    if (!isOrdinary(card)) return 3000 + (deck?.indexOf(card) ?? 0);
-    const [rank, suit] = [RANKS.indexOf(card[0]), SUITS.indexOf(card[1])];
-    return mode === "rank" ? rank * 4 + suit : suit * 13 + rank;
+    // The game's order lists ranks or whole cards. Those it leaves out follow, ace to king.
+    const ofSuit = order.filter(
+      (each) => each.length === 1 || (isOrdinary(each) && each[1] === card[1]),
+    );
+    const rank = [...ofSuit.map((each) => each[0]), ...RANKS].indexOf(card[0]);
+    const suit = SUITS.indexOf(card[1]);
+    return mode === "rank" ? rank * SUITS.length + suit : suit * 100 + rank;
   }
 
   #preferred() {

@@ -69,7 +69,9 @@ export class Seat {
 
   /** @param {number | null} seconds Left on this seat's clock. @param {number} allowed */
   showTime(seconds, allowed) {
-    this.#clock.textContent = seconds === null ? "" : duration(Math.ceil(seconds));
+    const time = seconds === null ? "" : duration(Math.ceil(seconds));
+    if (time === this.#clock.textContent) return;
+    this.#clock.textContent = time;
     this.plate.classList.toggle("hurry", seconds !== null && seconds <= HURRY_SECONDS);
     this.plate.style.setProperty("--left", String(seconds === null ? 0 : seconds / allowed));
   }

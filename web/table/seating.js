@@ -1,3 +1,6 @@
+// With more seats than this, the other players share one band across the top.
+export const MOST_AROUND = 4;
+
 /**
  * The seats clockwise from the bottom of the screen, where the viewer sits.
  * @param {import("./scene.js").Scene} scene
@@ -14,8 +17,9 @@ export function clockwise(scene) {
 /** @param {number} place From `clockwise`. @param {number} seats */
 export function sideOf(place, seats) {
   if (place === 0) return "bottom";
-  if (seats > 2 && place === 1) return "left";
-  return seats > 2 && place === seats - 1 ? "right" : "top";
+  if (seats === 2 || seats > MOST_AROUND) return "top";
+  if (place === 1) return "left";
+  return place === seats - 1 ? "right" : "top";
 }
 
 /** The direction from the middle of the table to a seat. */

@@ -1,0 +1,70 @@
+import contextlib
+
+import pytest
+import pytest_asyncio
+
+from parlour.client import Client
+from tests.support.processes import serve
+from tests.web.visitor import Visitor, chromium
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("site"), PARLOUR_BOT_DELAY=0, PARLOUR_RATE_LIMIT=0) as site:
+        yield site
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def browser():
+    async with chromium() as browser:
+        yield browser
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def arrive(browser, site):
+    """Opens browsers. The test fails if any of their consoles heard a complaint."""
+    visitors = []
+
+    async def open_one(size="desktop", port=site.port, **context):
+        visitors.append(await Visitor.arrive(browser, port, size, **context))
+        return visitors[-1]
+
+    yield open_one
+    for visitor in visitors:
+        await visitor.page.context.close()
+    assert [complaint for visitor in visitors for complaint in visitor.complaints] == []
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def connect(site):
+    """Signs in players who have no browser."""
+    async with contextlib.AsyncExitStack() as stack:
+        yield lambda name, url=site.url: stack.enter_async_context(Client(url, name=name))
+
+
+@pytest.fixture
+def against_bots(site):
+    async def sit(visitor, game, seats=2, **options):
+        async with Client(site.url, name="Ada") as ada:
+            table = await ada.create(game, seats, bots=seats - 1, options=options)
+        await visitor.sit_as(ada, table.id)
+
+    return sit
+
+
+@pytest.fixture
+def against_person(connect):
+    """Seats a visitor as Ada, who is to move. Returns her opponent Ben, and his table."""
+
+    async def sit(visitor, game="pisti", **fields):
+        ada, ben = await connect("Ada"), await connect("Ben")
+        while True:
+            created = await ada.request("create", game=game, seats=2, **fields)
+            table = await ben.join(created["table"])
+            if 0 in table.view["waiting"]:
+                break
+            await ben.request("leave", table=table.id)
+        await visitor.sit_as(ada, table.id)
+        return ben, table
+
+    return sit

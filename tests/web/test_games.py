@@ -1,0 +1,114 @@
+"""Whole games, played through the page."""
+
+import asyncio
+
+import pytest
+from playwright.async_api import expect
+
+from tests.web.visitor import SIZES, violations
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def test_two_browsers_are_matched_and_finish_pisti_across_a_reload(arrive):
+    ada, ben = await arrive(), await arrive("phone", reduced_motion="no-preference")
+    for visitor, name in ((ada, "Ada"), (ben, "Ben")):
+        await visitor.open_lobby(name)
+        await visitor.button("Play").click()
+    assert not await ada.page.evaluate("isSecureContext")
+
+    async def reload_halfway():
+        for _ in range(12):
+            await ada.step()
+        await ada.what_next()
+        before = await ada.hand(), await ada(".log li").all_text_contents()
+        await ada.page.reload()
+        await ada.what_next()
+        assert (await ada.hand(), await ada(".log li").all_text_contents()) == before
+        await ada.play_out()
+
+    await asyncio.gather(reload_halfway(), ben.play_out())
+
+    assert ada.table == ben.table
+    for part in (".standings", ".log"):
+        assert await ada(part).text_content() == await ben(part).text_content()
+    assert sum(map(int, await ada(".standings strong").all_text_contents())) % 10 == 3
+    await ada("dialog").get_by_text("Find another game").click()
+    await expect(ada(".ticket")).to_contain_text("Looking for an opponent at Pişti")
+    await ada.button("Cancel").click()
+    await expect(ada(".ticket")).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    ("game", "seats", "options", "theme", "needed"),
+    [
+        ("pisti", 3, {}, "light", {"card"}),
+        ("gin", 2, {"target": 0}, "dark", {"bar"}),
+        ("bidwhist", 4, {"target": 0}, "light", {"card"}),
+        ("words", 3, {"rows": 3, "cols": 3, "claims": "manual"}, "dark", {"cell", "panel"}),
+        ("blotto", 2, {}, "light", {"split"}),
+    ],
+)
+async def test_a_game_is_finished_by_touch_and_fits_every_screen_accessibly(
+    arrive, against_bots, game, seats, options, theme, needed
+):
+    ada = await arrive("small", touch=True, color_scheme=theme)
+    await against_bots(ada, game, seats, **options)
+    seen = set()
+    while "over" not in seen:
+        if (kind := await ada.what_next()) not in seen:
+            seen.add(kind)
+            for size in reversed(SIZES):
+                await ada.resize(size)
+                assert await ada.overflowing() == [], (kind, size)
+                if size in ("small", "desktop"):
+                    assert await violations(ada) == [], (kind, size)
+        await ada.step()
+    assert needed <= seen
+    await expect(ada(".standings li")).to_have_count(2 if game == "bidwhist" else seats)
+
+
+async def test_the_largest_grid_and_the_longest_name_fit_every_screen(arrive, connect):
+    host = await connect("W" * 24)
+    table = await host.create("words", 4, bots=3, clock="fast", options={"rows": 15, "cols": 15})
+    ada = await arrive()
+    await ada.sit_as(host, table.id)
+    await ada.what_next()
+    await expect(ada(".cell")).to_have_count(225)
+    for size in SIZES:
+        await ada.resize(size)
+        assert await ada.overflowing() == [], size
+
+
+async def test_the_end_of_a_hand_stays_until_dismissed_and_then_within_reach(arrive, against_bots):
+    ada = await arrive("phone")
+    await against_bots(ada, "pisti", 4, target=151)
+    for _ in range(12):
+        await ada.step()
+    sheet = ada("dialog table")
+    await expect(sheet).to_contain_text("Total")
+    await ada.button("Continue").click()
+    await expect(sheet).to_be_hidden()
+    await ada.button("Notes and moves").click()
+    await expect(sheet).to_contain_text("Total")
+
+
+async def test_a_finished_trick_stays_in_sight_and_partners_sit_opposite(arrive, against_bots):
+    ada = await arrive(reduced_motion="no-preference")
+    await against_bots(ada, "bidwhist", 4)
+    await expect(ada(".top [data-seat='2']")).to_contain_text("Partner")
+    await ada.play_until("card")
+    await ada.do_card()
+    seen_for = await ada.page.evaluate(
+        """async () => {
+          const whole = () => document.querySelectorAll(".trick .leaving [data-card]").length === 4;
+          while (!whole()) await new Promise(requestAnimationFrame);
+          const [leaving] = document.querySelector(".trick .leaving").getAnimations();
+          await leaving.finished;
+          return leaving.effect.getTiming().delay;
+        }"""
+    )
+    assert seen_for >= 1000
+    await ada.settle()
+    await expect(ada(".leaving, .ghosts .card")).to_have_count(0)
+    await expect(ada(".side-panel")).to_contain_text("Last trick")

@@ -1,0 +1,157 @@
+"""Getting to a table, and the site around it."""
+
+import asyncio
+import contextlib
+
+import pytest
+from playwright.async_api import expect
+
+from tests.web.visitor import HOST, SIZES, violations
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+MARKUP = "<img src=x><b>{who}</b>"
+
+
+async def test_a_link_brings_a_guest_and_a_spectator_and_markup_stays_text(arrive):
+    host, guest, onlooker = await arrive(), await arrive("small"), await arrive("sideways")
+    await host.open_lobby(MARKUP)
+    await host.button("Invite friends").click()
+    link = await host.page.get_by_label("Link to this table").input_value()
+    assert await violations(host) == []
+
+    for visitor, name, way in ((onlooker, "Cem", "Watch"), (guest, "Ben", "Join")):
+        await visitor.page.goto(link)
+        await expect(visitor(".seat-list")).to_contain_text(MARKUP)
+        assert await violations(visitor) == await visitor.overflowing() == []
+        await visitor(".name-field input").fill(name)
+        await visitor.button(way).click()
+
+    await expect(guest(".hand .card")).to_have_count(4)
+    await expect(onlooker(".seat .back")).to_have_count(8)
+    await expect(onlooker(".hand")).to_have_count(0)
+    assert await onlooker.overflowing() == []
+
+    await guest.button("Resign").click()
+    await guest("dialog .danger").click()
+    await expect(host("dialog h2")).to_have_text("You win!")
+    await expect(onlooker("dialog h2")).to_have_text(f"{MARKUP} wins")
+    for visitor in (host, guest, onlooker):
+        await expect(visitor("[data-seat='0'] bdi")).to_have_text(MARKUP)
+        await expect(visitor("img[src=x], b")).to_have_count(0)
+
+
+async def test_the_options_form_makes_the_table_and_the_back_button_works(site, arrive, connect):
+    ada = await arrive()
+    await ada.open_lobby("Ada", "words")
+    await ada.page.get_by_text("Table options").click()
+    await ada.page.get_by_label("Rows").fill("99")
+    await ada.page.get_by_label("Columns").fill("4")
+    await ada.page.get_by_label("Clock").select_option("Relaxed")
+    await ada.page.get_by_role("radio", name="3", exact=True).check()
+    await ada.page.get_by_role("radio", name="Strong").check()
+    await ada.button("Play a bot").click()
+    await expect(ada(".cell")).to_have_count(15 * 4)
+    room = (await (await connect("Ben")).watch(ada.table)).room
+    assert room["clock"] == "relaxed"
+    assert [seat["bot"] for seat in room["seats"]] == [None, "strong", "strong"]
+
+    await ada.page.go_back()
+    await ada(".my-tables a").click()
+    await expect(ada(".cell")).to_have_count(15 * 4)
+
+
+async def test_bad_names_and_addresses_are_explained(arrive):
+    ada = await arrive()
+    for name, complaint in (("  ", "Type a name first."), ("x" * 25, "1 to 24 characters")):
+        await ada.open_lobby(name)
+        await ada.button("Play a bot").click()
+        await expect(ada(".problem")).to_contain_text(complaint)
+    await ada.open_lobby("A\x07da")
+    await ada.button("Play a bot").click()
+    await expect(ada("#toast")).to_contain_text("without control characters")
+    await ada(".name-field input").fill("Ada")
+    await ada.button("Play a bot").click()
+    await expect(ada(".felt")).to_be_visible()
+
+    await ada.page.evaluate("""localStorage.setItem("parlour.token", '"forged"')""")
+    await ada.page.goto(f"{ada.url}t/nowhere")
+    await expect(ada("#toast")).to_contain_text("starting afresh")
+    await expect(ada("h1")).to_contain_text("no such table")
+    assert await violations(ada) == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+async def test_the_lobby_and_its_dialogs_fit_and_are_accessible(arrive, theme):
+    ada = await arrive(color_scheme=theme)
+    await ada.open_lobby("Ada", "bidwhist")
+    await ada.page.get_by_text("Table options").click()
+    await ada.button("Play").click()
+    await expect(ada(".ticket")).to_be_visible()
+    for size in SIZES:
+        await ada.resize(size)
+        assert await ada.overflowing() == [], size
+    assert await violations(ada) == []
+    await ada.button("Cancel").click()
+    for dialog in ("Settings", "How to play"):
+        await ada.button(dialog).click()
+        assert await violations(ada) == [], dialog
+        await ada.page.keyboard.press("Escape")
+
+
+async def test_the_browsers_language_is_spoken_and_settings_are_remembered(arrive, against_bots):
+    ada = await arrive(locale="tr-TR")
+    await against_bots(ada, "pisti")
+    await expect(ada(".prompt-text")).to_contain_text("Sıra sende")
+    await ada.button("Ayarlar").click()
+    await ada.page.get_by_label("Dört renkli deste").check()
+    await ada.page.get_by_label("Sesler").uncheck()
+    await ada.page.get_by_label("Tema").select_option("Koyu")
+    await ada("dialog select").last.select_option("English")
+    await expect(ada("dialog h2")).to_have_text("Settings")
+
+    await ada.page.reload()
+    await expect(ada(".prompt-text")).to_contain_text("Your turn")
+    await expect(ada("html")).to_have_class("dark four-colours")
+    await ada.button("Settings").click()
+    await expect(ada.page.get_by_label("Sounds")).not_to_be_checked()
+    await expect(ada.page.get_by_label("Notify me")).to_have_count(0)
+
+
+async def test_the_first_load_is_small_and_all_from_the_site(arrive):
+    ada = await arrive()
+    await ada.open_lobby("Ada")
+    loaded = await ada.page.evaluate(
+        "performance.getEntries().filter((it) => it.encodedBodySize).map((it) => it.toJSON())"
+    )
+    assert all(each["name"].startswith(ada.url) for each in loaded)
+    assert 50_000 < sum(each["transferSize"] for each in loaded) < 150_000
+
+
+async def test_the_site_works_under_a_path_prefix(site, arrive):
+    async def pipe(reader, writer):
+        with contextlib.suppress(ConnectionError), contextlib.closing(writer):
+            while chunk := await reader.read(65536):
+                writer.write(chunk)
+
+    async def strip_prefix(reader, writer):
+        line = await reader.readline()
+        if not line.startswith(b"GET /club/"):
+            writer.close()
+            return
+        from_site, to_site = await asyncio.open_connection("127.0.0.1", site.port)
+        to_site.write(line.replace(b"/club", b"", 1))
+        await asyncio.gather(pipe(reader, to_site), pipe(from_site, writer))
+
+    ada = await arrive()
+    async with await asyncio.start_server(strip_prefix, "127.0.0.1", 0) as proxy:
+        ada.url = f"http://{HOST}:{proxy.sockets[0].getsockname()[1]}/club/"
+        await ada.open_lobby("Ada")
+        await ada.button("Play a bot").click()
+        await ada.step()
+        assert ada.page.url.startswith(f"{ada.url}t/")
+        await ada.page.reload()
+        await expect(ada(".hand .playable")).to_have_count(3)
+        await ada.button("Lobby").click()
+        await expect(ada.page).to_have_url(ada.url)
+        await ada.page.context.close()
