@@ -32,6 +32,7 @@ has chromium chromium-browser google-chrome || want chromium chromium chromium c
 has node || want nodejs nodejs nodejs node
 has npm || want npm npm npm node
 has git || want git git git git
+has ps || want procps procps-ng procps-ng procps
 has openssl || want openssl openssl openssl openssl
 has docker-compose || docker compose version >/dev/null 2>&1 ||
   want docker-compose docker-compose docker-compose docker-compose

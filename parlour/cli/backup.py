@@ -59,6 +59,8 @@ def _destination(archive: str) -> Iterator[IO[bytes]]:
 def _source(archive: str) -> Iterator[IO[bytes]]:
     try:
         if archive == _STANDARD_STREAM:
+            if sys.stdin.isatty():
+                raise StartupError("An archive cannot be typed. Name a file, or add < FILE.")
             # An archive is read twice, and a pipe cannot be.
             with tempfile.TemporaryFile() as copy:
                 shutil.copyfileobj(sys.stdin.buffer, copy)

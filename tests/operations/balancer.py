@@ -1,5 +1,6 @@
 """A real HAProxy with the shipped configuration, and a name server that stands in for Docker's."""
 
+import re
 import socket
 import socketserver
 import struct
@@ -68,7 +69,8 @@ class BalancedSite(Site):
 
     def wait_until_balancing(self, gateways):
         """Until that many gateways have come into HAProxy's use since it started."""
-        wait_until(lambda: self.haproxy.output.count("is UP/READY") >= 2 * gateways, "HAProxy")
+        came_up = re.compile(r"gateways/(gateway\d+).* is UP")
+        wait_until(lambda: len(set(came_up.findall(self.haproxy.output))) >= gateways, "HAProxy")
         wait_until(lambda: answers(f"{self.url}/healthz"), "HAProxy to answer")
 
     def remove(self, process):
