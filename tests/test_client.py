@@ -13,6 +13,7 @@ from parlour.client import (
     Client,
     RemoteTable,
     RequestError,
+    read_json,
     site_url,
     socket_url,
     table_in,
@@ -76,6 +77,15 @@ def test_a_malformed_address_is_refused_at_once(typed):
 async def test_a_server_that_is_not_parlour_is_named_as_such(stranger):
     with pytest.raises(AddressError, match="is not a Parlour site"):
         await Client(stranger, "Ada").__aenter__()
+    with pytest.raises(AddressError, match="is not a Parlour site"):
+        await read_json(stranger, "/api/games")
+
+
+async def test_https_to_a_plain_server_is_not_tried_for_ever(stranger):
+    with pytest.raises(AddressError, match="does not speak HTTPS"):
+        await Client(stranger.replace("http", "https"), "Ada").__aenter__()
+    with pytest.raises(AddressError, match="does not speak HTTPS"):
+        await read_json(stranger.replace("http", "https"), "/api/games")
 
 
 async def test_one_wrong_address_among_several_is_passed_over(site, stranger):

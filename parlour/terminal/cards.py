@@ -87,5 +87,5 @@ def _by_rank(scene: Scene, offered: list[str], word: str) -> str:
         return fitting[0]
     if fitting:
         raise Mistake(f"Which one: {either(map(scene.card_name, scene.in_order(fitting)))}?")
-    example = f" Type one like {as_typed(scene, offered[0])}." if offered else ""
+    example = f" Type one like {as_typed(scene, scene.in_order(offered)[0])}." if offered else ""
     raise Mistake(f"“{word}” is not a card that you can use.{example}")

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
+from rich.console import RenderableType
+from rich.padding import Padding
 from rich.text import Text
 
 from ..client.shapes import (
@@ -69,16 +71,21 @@ class Offer:
             value = " ".join(str(share + (part < extra)) for part in range(action["parts"]))
         return f"{action['name']} {value}" if self.needs_verb(action) else value
 
-    def lines(self) -> Iterator[Text]:
+    def lines(self) -> Iterator[RenderableType]:
         yield self.scene.text(self.prompt["text"] or "Your turn", "bold")
+        yield from (Padding.indent(line, 2) for line in self._choices())
+
+    def _choices(self) -> Iterator[Text]:
         for action in self.typed:
             hint = (f"  e.g. {self.example(action)}", "dim")
-            yield Text.assemble(f"  {self.label(action)}: ", self._wanted(action), hint)
+            yield Text.assemble(f"{self.label(action)}: ", self._wanted(action), hint)
+            if action["kind"] == "split" and (labels := action.get("labels")):
+                yield Text(f"In order: {', '.join(map(self.scene.plain, labels))}", "dim")
         for heading, row in groupby(enumerate(self.picks, 1), lambda each: each[1].heading):
             labels = Text("   ").join(self._listed(number, pick) for number, pick in row)
-            yield Text.assemble("  ", (f"{heading}  " if heading else "", "bold"), labels)
+            yield Text.assemble((f"{heading}  " if heading else "", "bold"), labels)
         if self.picks and not self.numbered:
-            yield Text(f"  Type a name or its start, e.g. {self.picks[0].names[0].lower()}", "dim")
+            yield Text(f"Type a name or its start, e.g. {self.picks[0].names[0].lower()}", "dim")
 
     def _listed(self, number: int, pick: Pick) -> Text:
         return Text.assemble(
@@ -86,17 +93,20 @@ class Offer:
         )
 
     def _wanted(self, action: TypedAction) -> Text:
-        scene = self.scene
         if action["kind"] == "cards":
-            cards = scene.cards(scene.in_order(action["options"]))
-            count = "" if sizes(action) == (1, 1) else f"{how_many(action)} of "
-            return Text.assemble(count, cards, ", or none" if sizes(action)[0] == 0 else "")
+            return self._cards_wanted(action).append(", or none" if sizes(action)[0] == 0 else "")
         if action["kind"] == "cell":
             letters = f" ({' '.join(action['options'])})" if len(action["options"]) < 26 else ""
             return Text(f"row, column and letter{letters}")
-        labels = ", ".join(map(scene.plain, action.get("labels", [])))
-        wanted = f"{action['parts']} numbers that add up to {action['total']}"
-        return Text(f"{wanted}\n  for {labels}" if labels else wanted)
+        return Text(f"{action['parts']} numbers that add up to {action['total']}")
+
+    def _cards_wanted(self, action: CardsAction) -> Text:
+        scene, zone, single = self.scene, action["from"], sizes(action) == (1, 1)
+        if scene.owns(zone) and len(action["options"]) == scene.view["zones"][zone]["count"]:
+            count = "any card" if single else how_many(action)
+            return Text(f"{count} from your {scene.zone_label(zone).lower()}")
+        cards = scene.cards(scene.in_order(action["options"]))
+        return cards if single else Text.assemble(f"{how_many(action)} of ", cards)
 
     def _options(self, action: OptionAction) -> Iterator[Pick]:
         scene, labels, groups = self.scene, action.get("labels"), action.get("groups")

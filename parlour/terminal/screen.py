@@ -11,7 +11,7 @@ from typing import TypeAlias, TypeVar
 
 from rich.cells import cell_len
 from rich.console import Console, RenderableType
-from rich.segment import Segment, Segments
+from rich.segment import Segment
 from rich.text import Text
 
 from .keyboard import Keyboard
@@ -57,8 +57,12 @@ class Screen:
         self._draw("")
         for part in parts:
             segments = self._console.render(Text(part, style) if isinstance(part, str) else part)
-            safe = (Segment(_UNSAFE.sub("\ufffd", each.text), each.style) for each in segments)
-            self._console.print(Segments(safe), end="")
+            for pieces in Segment.split_lines(segments):
+                line = Text.assemble(
+                    *((_UNSAFE.sub("\ufffd", each.text), each.style or "") for each in pieces)
+                )
+                line.rstrip()
+                self._console.print(line, soft_wrap=True)
         self._redraw()
 
     def note(self, words: str) -> None:

@@ -48,7 +48,7 @@ class Setup:
         bots = {1: "Play alone", 2: "Play a bot"}.get(self.seats, "Play with bots")
         yield Item("bots", bots, aliases=["bot", "bots", "play"])
         if self.seats > 1:
-            yield Item("queue", "Queue", "for whoever comes, with the usual options and a clock")
+            yield Item("queue", "Queue", "for whoever comes; usual options, with a clock")
             yield Item("invite", "Invite friends", "with a link", ["link"])
         settings = [
             (_listed("seats", "Seats", game.seats), self.table),

@@ -1,0 +1,62 @@
+import re
+
+import pytest
+
+from parlour.worker.games import BUILT_IN
+from tests.support.processes import ROOT
+from tests.terminal.bazaar import Bazaar
+from tests.terminal.person import COLOURS
+
+SHORT_GAMES = {
+    "pisti": [],
+    "gin": ["play to", "one hand"],
+    "bidwhist": ["play to", "one hand"],
+    "words": ["rows", "4", "columns", "3", "claiming", "manual"],
+    "blotto": [],
+}
+
+
+@pytest.mark.parametrize("game", [game.id for game in BUILT_IN])
+async def test_a_person_finishes_a_game_against_a_bot(site, terminal, game):
+    person = await terminal(site.url)
+    await person.answers("Ada", game, *SHORT_GAMES[game], "bot")
+    ending = await person.plays_to_the_end()
+
+    [table] = site.table_ids()
+    view = (await site.get_json(f"/api/tables/{table}"))["view"]
+    assert view["result"]["reason"] == "played"
+    score = re.search(r"Game over: .*?\d\.  Ada +(\S+)", ending, re.DOTALL)[1]
+    assert float(score) == view["result"]["scores"][0]
+    assert "\nGames\n" in ending.partition("Game over")[2]
+    await person.answers("quit")
+    assert await person.process.wait() == 0
+
+
+async def test_a_game_never_seen_before_is_drawn_and_played(open_site, terminal):
+    site = await open_site(games=[Bazaar()])
+    person = await terminal(site.url, "--name", "[red]Ada :cat:")
+    await person.answers("baz", "1")
+    table = await person.is_asked()
+    assert "[red]Ada :cat: (you)" in table
+    assert re.search(r"Your hand +2♣, 10♦, 10♦, K♠, K♥, Big-Joker, Red Five", table)
+    assert re.search(r"1  2  3\n +1  A  ·  ·\n +2  ·  ·  ·", table)
+    assert re.search(r"Open for trade +yes", table) and re.search(r"Stall +9♥", table)
+    assert "\x1b[1;31m10♦" in person.raw and "\x1b[1mK♠" in person.raw
+
+    await person.answers("red five")
+    await person.sees("Red Five is not for sale.")
+    await person.answers("10d 10♦", "/help")
+    await person.sees("resign +give up")
+    await person.answers("help", "rob bot", "10", "2 3 b", "1 2 7")
+    ending = await person.is_asked()
+    assert re.search(r"Wares\n +Bot  9♥  Best", ending) and re.search(r"Monday │ +12", ending)
+    assert re.search(r"Game over: you win.\n +1\.  \S+ :cat: +1.5\n +2\.  Bot +7", ending)
+    screen = COLOURS.sub("", person.raw)
+    assert "meld=['TD', 'TD'] [bold]" in screen and "help=None" in screen
+    assert "\x1b" not in screen and "\x9b" not in screen
+
+
+def test_the_terminal_knows_no_game_by_name():
+    named = re.compile("[\"'](" + "|".join(game.id for game in BUILT_IN) + ")[\"']")
+    files = list((ROOT / "parlour/terminal").glob("*.py"))
+    assert files and [path for path in files if named.search(path.read_text())] == []

@@ -1,0 +1,126 @@
+import asyncio
+import signal
+import stat
+from subprocess import PIPE
+
+from tests.support.cable import Cable
+from tests.support.playing import move
+from tests.support.processes import PARLOUR
+from tests.terminal.person import player_environment
+
+
+def port_of(site):
+    return int(site.url.rpartition(":")[2])
+
+
+async def piped(folder, lines, *arguments):
+    ends = dict.fromkeys(("stdin", "stdout", "stderr"), PIPE)
+    process = await asyncio.create_subprocess_exec(
+        *PARLOUR, "play", *arguments, env=player_environment(folder), **ends
+    )
+    printed, complaints = await process.communicate(lines.encode())
+    return process.returncode, printed.decode(), complaints.decode()
+
+
+async def test_ctrl_c_keeps_the_seat_and_the_next_run_goes_back_to_it(site, terminal, tmp_path):
+    person = await terminal(site.url)
+    await person.answers("x" * 30)
+    await person.sees("A name is 1 to 24")
+    await person.answers("Ada", "pisti", "bot")
+    await person.is_asked()
+    hand = (await person.sees("Your hand.*"))[0]
+    assert not person.echoes
+    person.process.send_signal(signal.SIGINT)
+    assert await person.process.wait() == 130
+    assert person.echoes
+    [token] = (tmp_path / "tokens").iterdir()
+    assert stat.S_IMODE(token.stat().st_mode) == 0o600
+
+    # With no address, it looks on this machine first.
+    again = await terminal(PARLOUR_PORT=port_of(site))
+    screen = await again.is_asked()
+    assert "Hello, Ada." in screen and hand in screen
+    await again.answers("resign", "y")
+    await again.sees("Game over: Bot wins by resignation.")
+    await again.is_asked()
+    again.presses("\x04")
+    assert await again.process.wait() == 0
+
+
+async def test_it_waits_for_the_site_and_rides_out_a_dropped_link(site, terminal):
+    with Cable(port_of(site)) as cable:
+        cable.cut()
+        person = await terminal(f"127.0.0.1:{cable.port}", "--name", "Ada")
+        await person.sees("does not answer yet")
+        cable.mend()
+        await person.answers("blotto", "bot")
+        await person.is_asked()
+        cable.cut()
+        await person.sees("Reconnecting…")
+        person.presses("20 20 20 20 20\n")
+        cable.mend()
+        await person.sees("Game over")
+
+
+async def test_a_queued_player_sees_the_clock_and_what_the_opponent_does(site, terminal):
+    person, rival = await terminal(site.url, "--name", "Ada"), await site.client("Grace")
+    await person.answers("blotto", "queue")
+    await person.sees("Looking for players…")
+    table = await rival.find_match("blotto", 2)
+    await person.sees(r"\[[01]:\d\d\] > ")
+    person.presses("100 0 9\x7f")
+    await person.sees("> 100 0 $")
+    await move(rival, table)
+    await person.sees(r"Grace is ready\.\n(.*\n)*\[.*\] > 100 0 \Z")
+    person.presses("0 0 0\n")
+    await person.sees("Game over")
+
+
+async def test_someone_tired_of_the_queue_leaves_it_for_a_bot(site, terminal):
+    person = await terminal(site.url, "--name", "Ada")
+    await person.answers("pisti", "queue")
+    await person.sees("Looking for players…")
+    person.presses("bot\n")
+    await person.sees(r"Bot \(easy\)")
+    assert site.queue() == []
+
+
+async def test_a_link_seats_a_friend_and_then_lets_others_watch(site, terminal, tmp_path):
+    host = await terminal(site.url, "--name", "Ada")
+    await host.answers("blotto", "invite")
+    link = (await host.sees(r"(http://\S+/t/\S+)\n"))[1]
+    friend = await terminal(link, "--name", "Grace", PARLOUR_TOKEN_DIR=tmp_path / "grace")
+    await friend.answers("0 0 0 50 50")
+    await friend.sees("Waiting for Ada…")
+    friend.presses("1\n")
+    await friend.sees("It is not your turn.")
+
+    watcher = await terminal(site.url, "--name", "Eve", PARLOUR_TOKEN_DIR=tmp_path / "eve")
+    await watcher.answers(link)
+    await watcher.sees("You can watch(?s:.*)Waiting for Ada…")
+    await host.answers("20 20 20 20 20")
+    await host.sees("Game over: you win.")
+    for other in (friend, watcher):
+        await other.sees("Game over: Ada wins.")
+
+
+async def test_piped_lines_play_a_game_and_their_end_ends_the_program(site, tmp_path):
+    lines = "Ada\nchess\nblotto\n1\n50 50\n20 20 20 20 20"
+    code, printed, complaints = await piped(tmp_path, lines, site.url)
+    assert (code, complaints) == (0, "")
+    assert "Type a number from 1 to 5" in printed and "Type 5 whole numbers" in printed
+    assert "Game over" in printed and "\x1b" not in printed
+
+
+async def test_a_token_that_the_site_no_longer_knows_leads_back_to_the_name(site, tmp_path):
+    await piped(tmp_path, "Ada\n", site.url)
+    [token] = (tmp_path / "tokens").iterdir()
+    token.write_text("stale")
+    code, printed, _ = await piped(tmp_path, "Grace\n", site.url)
+    assert code == 0 and "Hello, Grace." in printed
+    assert (await site.client(token=token.read_text())).player["name"] == "Grace"
+
+
+async def test_a_wrong_address_is_one_line(site, tmp_path):
+    code, _, complaints = await piped(tmp_path, "Ada\n", f"{site.url}/elsewhere")
+    assert code == 1 and "is not a Parlour site" in complaints and complaints.count("\n") == 1
