@@ -14,7 +14,7 @@ from websockets.server import ServerProtocol
 from ..shared.refusals import Refusal
 from .hub import Hub
 from .limits import MAX_FRAME_BYTES, MAX_UNSENT_BYTES, Allowance
-from .pages import Page, Pages, response_for
+from .pages import Page, Pages
 from .session import Session
 
 # Well inside the 60 s after which many proxies drop a quiet socket.
@@ -76,7 +76,7 @@ class Connection(asyncio.Protocol):
             self._protocol.send_text(frame)
             self._flush()
 
-    def close(self, code: CloseCode, reason: str) -> None:
+    def close(self, code: int, reason: str) -> None:
         if self._protocol.state is State.OPEN:
             self._protocol.send_close(code, reason)
             self._give_up_at = time.monotonic() + _CLOSING_SECONDS
@@ -88,7 +88,7 @@ class Connection(asyncio.Protocol):
     def check(self, now: float) -> None:
         """Called every second or so, in place of a timer for each socket."""
         is_open = self._protocol.state is State.OPEN
-        if is_open and self._session and self._session.player:
+        if is_open and self._session and self._session.held:
             if now - self._heard > _DEAD_AFTER_SECONDS and self._pinged > self._heard:
                 self.abort()
             elif now - max(self._heard, self._pinged) > _PING_AFTER_SECONDS:
@@ -137,26 +137,24 @@ class Connection(asyncio.Protocol):
         addresses = self._hub.addresses
         peer = (self._transport.get_extra_info("peername") or ("",))[0]
         self._address = addresses.client(peer, request.headers)
-        path = request.path.partition("?")[0]
-        if path != "/ws":
-            self._hub.spawn(self._serve_page(request, path))
+        if request.path.partition("?")[0] != "/ws":
+            self._hub.spawn(self._serve_page(request))
         elif not addresses.origin_allowed(peer, request.headers):
             words = b"Pages from that origin may not connect. See PARLOUR_ORIGINS.\n"
-            self._respond(response_for(request, Page(words, status=HTTPStatus.FORBIDDEN)))
+            self._respond(self._pages.response(request, Page(words, status=HTTPStatus.FORBIDDEN)))
         else:
             self._respond(self._protocol.accept(request))
             # The protocol's parser would otherwise keep them for as long as the socket lives.
             request.headers.clear()
             if self._protocol.state is State.OPEN:
-                self._session = Session(self._hub, self._address, self.send)
+                self._session = Session(self._hub, self._address, self)
                 if not addresses.open_socket(self._address):
                     refusal = Refusal("too_many_sockets")
                     self._session.refuse(None, refusal)
                     self.close(CloseCode.TRY_AGAIN_LATER, refusal.message)
 
-    async def _serve_page(self, request: Request, path: str) -> None:
-        page = await self._pages.find(request.method, path, self._address)
-        self._respond(response_for(request, page))
+    async def _serve_page(self, request: Request) -> None:
+        self._respond(self._pages.response(request, await self._pages.find(request, self._address)))
 
     def _respond(self, response: Response) -> None:
         # Bytes that followed the request may already have made the protocol give up.

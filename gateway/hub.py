@@ -10,6 +10,8 @@ from ..shared.settings import Settings
 from ..shared.store import Store
 from .identity import Tokens
 from .limits import Addresses
+from .noticeboard import Noticeboard
+from .passwords import Passwords
 from .relay import Relay
 
 
@@ -20,7 +22,11 @@ class Hub:
     relay: Relay
     tokens: Tokens
     addresses: Addresses
+    passwords: Passwords
+    noticeboard: Noticeboard
     partitions: int
+    # Where others can reach a site whose host has opened it as localhost.
+    lan_address: str | None = None
     # Redis's clock less this machine's, since deadlines are by Redis's.
     clock_offset: int = 0
     reaches_redis: bool = True

@@ -1,53 +1,101 @@
-"""Guests, their names, and the signed tokens by which any gateway knows them again."""
+"""Tokens, by which any gateway knows a player again, and who is let in with one."""
 
-import unicodedata
+import hmac
+import time
+from typing import Any, NamedTuple
 
 import jwt
 
 from ..shared import keys
+from ..shared.names import MAX_NAME_LENGTH, checked_name
+from ..shared.players import PlayerRecord
 from ..shared.refusals import Refusal
+from ..shared.settings import Settings
 from ..shared.wire import Player
 
-MAX_NAME_LENGTH = 24
 _AUDIENCE = "parlour"
-# Persian, the Indic scripts and emoji need these. Other invisible characters only deceive.
-_JOINERS = "\u200c\u200d"
-_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
+# An embedding site cannot tell us whom it has dropped, so its users must keep coming through it.
+_EMBEDDED_SECONDS = 24 * 60 * 60
+_PLAYER_ID_LENGTH = 13
 
 
-def checked_name(given: str) -> str:
-    name = unicodedata.normalize("NFC", given).strip(" \u00a0\u3000")
-    kinds = [unicodedata.category(each) for each in name if each not in _JOINERS + _BLANKS]
-    if (
-        len(name) > MAX_NAME_LENGTH
-        or any(kind in ("Cc", "Cf", "Cs", "Zl", "Zp") for kind in kinds)
-        or all(kind[0] in "ZM" for kind in kinds)
-    ):
-        raise Refusal("bad_name", limit=MAX_NAME_LENGTH)
-    return name
+class Pass(NamedTuple):
+    """What a token says."""
+
+    player: Player
+    epoch: int = 0
+    expires: int | None = None
 
 
-def new_guest(name: str) -> Player:
-    return Player("p" + keys.random_id(13), name)
+def new_guest(name: str) -> Pass:
+    return Pass(Player("p" + keys.random_id(_PLAYER_ID_LENGTH), name))
 
 
 class Tokens:
-    def __init__(self, secret: str) -> None:
-        self.secret = secret
+    def __init__(self, settings: Settings, site_key: str) -> None:
+        #: Made once and kept in Redis. Ids derive from it, so they survive a change of secret.
+        self.site_key = site_key
+        self._settings = settings
 
-    def issue(self, player: Player) -> str:
-        claims = {"aud": _AUDIENCE, "sub": player.id, "name": player.name}
-        return jwt.encode(claims, self.secret, "HS256")
+    def issue(self, held: Pass) -> str:
+        claims: dict[str, Any] = {"aud": _AUDIENCE, "sub": held.player.id, "name": held.player.name}
+        if held.epoch:
+            claims["epoch"] = held.epoch
+        if held.expires:
+            claims["exp"] = held.expires
+        return jwt.encode(claims, self._settings.secret or self.site_key, "HS256")
 
-    def holder(self, token: str) -> Player:
-        try:
-            claims = jwt.decode(
-                token,
-                self.secret,
-                ["HS256"],
-                options={"require": ["sub", "name"]},
-                audience=_AUDIENCE,
-            )
-        except (jwt.PyJWTError, RecursionError):
-            raise Refusal("bad_token") from None
-        return Player(claims["sub"], claims["name"])
+    def read(self, token: str) -> Pass:
+        claims = _verified(token, self._settings.secret or self.site_key, ["name"], _AUDIENCE)
+        return Pass(
+            Player(claims["sub"], claims["name"]), claims.get("epoch", 0), claims.get("exp")
+        )
+
+    def read_embedded(self, token: str) -> Pass:
+        """A JWT from the site that embeds this one. Its user id goes no further than here."""
+        claims = _verified(token, self._settings.embed_secret, ["exp"], None)
+        name = checked_name(str(claims.get("name") or "Player")[:MAX_NAME_LENGTH])
+        player = Player(self.derived_id(f"embedded:{claims['sub']}"), name, account=True)
+        return Pass(player, expires=int(time.time()) + _EMBEDDED_SECONDS)
+
+    def digest(self, words: str) -> bytes:
+        return hmac.digest(self.site_key.encode(), words.encode(errors="replace"), "sha256")
+
+    def derived_id(self, words: str) -> str:
+        return "p" + keys.spelt(int.from_bytes(self.digest(words)), _PLAYER_ID_LENGTH)
+
+
+def _verified(token: str, secret: str, required: list[str], audience: str | None) -> dict[str, Any]:
+    if not secret:
+        raise Refusal("bad_token")
+    try:
+        return jwt.decode(
+            token,
+            secret,
+            ["HS256"],
+            options={"require": ["sub", *required], "verify_aud": audience is not None},
+            audience=audience,
+            leeway=30,
+        )
+    except (jwt.PyJWTError, RecursionError):
+        raise Refusal("bad_token") from None
+
+
+def still_good(held: Pass, record: PlayerRecord | None) -> Pass:
+    """A pass as the player's record now has it. Raises `Refusal` if it has been withdrawn."""
+    if record is None:
+        return held
+    if record.barred == "banned":
+        raise Refusal("banned")
+    if record.barred or record.epoch > held.epoch:
+        raise Refusal("bad_token")
+    return held._replace(player=record.player) if record.name else held
+
+
+def check_door(settings: Settings, held: Pass, record: PlayerRecord | None) -> None:
+    if settings.admit == "everyone" or held.expires:
+        return
+    if settings.admit == "invited" and not (record and record.invited and record.has_account):
+        raise Refusal("invited_only")
+    if not (record and record.has_account):
+        raise Refusal("accounts_only")

@@ -15,6 +15,8 @@ MAX_UNSENT_BYTES = 1024 * 1024
 # A client may save up this many seconds' worth of its rate.
 BURST_SECONDS = 4
 GUEST_WINDOW_SECONDS = 600
+# What a request counts as if it replays a log, reads many tables or hashes a password.
+HEAVY = 10
 
 
 class Allowance:
@@ -102,19 +104,21 @@ class Addresses:
 
     def admit_guest(self, address: str) -> bool:
         most = self._settings.guests_per_address
-        return self._take(self._guests, address, most / GUEST_WINDOW_SECONDS, most)
+        return self._take(self._guests, address, most / GUEST_WINDOW_SECONDS, most, 1)
 
-    def admit_read(self, address: str) -> bool:
-        return self._take(self._reads, address, self._settings.rate_limit, None)
+    def admit_read(self, address: str, cost: int) -> bool:
+        # A whole class may open the site at once.
+        rate = self._settings.rate_limit
+        return self._take(self._reads, address, rate, rate * 8 * BURST_SECONDS, cost)
 
     def _take(
-        self, allowances: dict[str, Allowance], address: str, rate: float, burst: float | None
+        self, allowances: dict[str, Allowance], address: str, rate: float, burst: float, cost: int
     ) -> bool:
         if not self._settings.rate_limit:
             return True
         if address not in allowances:
             allowances[address] = Allowance(rate, burst)
-        return allowances[address].take()
+        return allowances[address].take(cost)
 
     def forget_idle(self) -> None:
         for allowances in (self._guests, self._reads):

@@ -1,25 +1,30 @@
-"""Read-only HTTP: the site's files, the health routes and the JSON routes."""
+"""Read-only HTTP: the site's files, the health routes, and the way to the JSON routes."""
 
 import gzip
 import hashlib
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from http import HTTPStatus
 from importlib import resources
 from importlib.resources.abc import Traversable
 from typing import NamedTuple
+from urllib.parse import parse_qsl
 
 import msgspec
+import segno
 from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 
-from ..shared import keys, wire
-from ..shared.engine.views import see
-from ..shared.records import decode_table
+from ..shared import wire
 from ..shared.refusals import Refusal
+from ..shared.settings import listed
 from ..shared.store import StoreError
+from .api import Api
+from .door import admitted
 from .hub import Hub
+from .limits import HEAVY
 
 _JSON = "application/json"
 _TEXT = "text/plain; charset=utf-8"
@@ -32,29 +37,29 @@ _TYPES = {
     "png": "image/png",
     "webmanifest": "application/manifest+json",
 }
-_SECURITY_HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'self'; "
-        "form-action 'self'; frame-ancestors 'self'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-    # A table's address is its invitation.
-    "Referrer-Policy": "no-referrer",
-}
+_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'self'; "
+    "form-action 'self'; frame-ancestors 'self'"
+)
 _STATUSES = {
+    "bad_request": HTTPStatus.BAD_REQUEST,
+    "unauthorized": HTTPStatus.UNAUTHORIZED,
     "not_found": HTTPStatus.NOT_FOUND,
     "rate_limited": HTTPStatus.TOO_MANY_REQUESTS,
     "unavailable": HTTPStatus.SERVICE_UNAVAILABLE,
 }
-_TABLE_PAGE = re.compile(r"/t/[^/]+")
-_decode_game = msgspec.json.Decoder(tuple[int, msgspec.Raw]).decode
+# The addresses of the site's own pages: a table, a replay, a player, a leaderboard, the account.
+_SITE_PAGE = re.compile(r"/(t|r|p|top)/[^/]+|/(account|top)")
+_LOOPBACK_HOST = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?")
+_WORTH_COMPRESSING = 4096
+_LONGEST_QR_TEXT = 200
 
 
 class Page(NamedTuple):
     body: bytes
     type: str = _TEXT
     status: HTTPStatus = HTTPStatus.OK
-    # Only what is the same for a long time has these. The rest is never cached.
+    # Only what stays the same for long has these. The rest is never cached.
     gzipped: bytes | None = None
     etag: str | None = None
 
@@ -73,40 +78,50 @@ def _files(folder: Traversable, path: str = "") -> Iterator[tuple[str, Page]]:
             yield f"{path}/{entry.name}", _lasting(entry.read_bytes(), content_type)
 
 
-def response_for(request: Request, page: Page) -> Response:
-    body, status = page.body, page.status
-    headers = Headers({"Content-Type": page.type, "Connection": "close", **_SECURITY_HEADERS})
-    headers["Cache-Control"] = "no-cache" if page.etag else "no-store"
-    if page.etag and page.gzipped:
-        headers.update({"ETag": page.etag, "Vary": "Accept-Encoding"})
-        if page.etag in request.headers.get_all("If-None-Match"):
-            status = HTTPStatus.NOT_MODIFIED
-        elif any("gzip" in each for each in request.headers.get_all("Accept-Encoding")):
-            body, headers["Content-Encoding"] = page.gzipped, "gzip"
-    if status == HTTPStatus.METHOD_NOT_ALLOWED:
-        headers["Allow"] = "GET, HEAD"
-    headers["Content-Length"] = str(len(body))
-    if request.method == "HEAD" or status == HTTPStatus.NOT_MODIFIED:
-        body = b""
-    return Response(status.value, status.phrase, headers, body)
-
-
 class Pages:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
+        self._api = Api(hub)
         # Only what is listed here can be served, so no path from a client reaches the disk.
         self._files = dict(_files(resources.files("parlour.web")))
         index = self._files["/"] = self._files["/index.html"]
         deeper = index.body.replace(b'<base href="./">', b'<base href="../">')
-        self._table_page = _lasting(deeper, index.type)
+        self._index_one_level_down = _lasting(deeper, index.type)
+        self._headers = {
+            "Content-Security-Policy": " ".join([_POLICY, *listed(hub.settings.origins)]),
+            "X-Content-Type-Options": "nosniff",
+            # A table's address is its invitation.
+            "Referrer-Policy": "no-referrer",
+            "Connection": "close",
+        }
 
-    async def find(self, method: str, path: str, address: str) -> Page:
-        if method not in ("GET", "HEAD"):
+    def response(self, request: Request, page: Page) -> Response:
+        body, status = page.body, page.status
+        headers = Headers({"Content-Type": page.type, **self._headers})
+        headers["Cache-Control"] = "no-cache" if page.etag else "no-store"
+        if page.etag:
+            headers.update({"ETag": page.etag, "Vary": "Accept-Encoding"})
+        if page.etag in request.headers.get_all("If-None-Match"):
+            status = HTTPStatus.NOT_MODIFIED
+        elif (page.gzipped or len(body) > _WORTH_COMPRESSING) and any(
+            "gzip" in each for each in request.headers.get_all("Accept-Encoding")
+        ):
+            body, headers["Content-Encoding"] = page.gzipped or gzip.compress(body, 1), "gzip"
+        if status == HTTPStatus.METHOD_NOT_ALLOWED:
+            headers["Allow"] = "GET, HEAD"
+        headers["Content-Length"] = str(len(body))
+        if request.method == "HEAD" or status == HTTPStatus.NOT_MODIFIED:
+            body = b""
+        return Response(status.value, status.phrase, headers, body)
+
+    async def find(self, request: Request, address: str) -> Page:
+        path, _, query = request.path.partition("?")
+        if request.method not in ("GET", "HEAD"):
             return Page(b"Only GET and HEAD are served.\n", status=HTTPStatus.METHOD_NOT_ALLOWED)
         if path in self._files:
             return self._files[path]
-        if _TABLE_PAGE.fullmatch(path):
-            return self._table_page
+        if _SITE_PAGE.fullmatch(path):
+            return self._files["/"] if path.count("/") == 1 else self._index_one_level_down
         if path == "/healthz":
             return Page(b"ok\n")
         if path == "/readyz":
@@ -114,7 +129,10 @@ class Pages:
                 return Page(b"ready\n")
             return Page(b"Redis is away.\n", status=HTTPStatus.SERVICE_UNAVAILABLE)
         try:
-            return await self._json(path, address)
+            heavy = path.endswith(("/replay", "/qr.svg"))
+            if not self._hub.addresses.admit_read(address, HEAVY if heavy else 1):
+                raise Refusal("too_fast")
+            return await self._computed(path, dict(parse_qsl(query)), request.headers)
         except StoreError:
             refusal = Refusal("unavailable")
         except msgspec.DecodeError:
@@ -124,28 +142,41 @@ class Pages:
         status = _STATUSES.get(refusal.code, HTTPStatus.INTERNAL_SERVER_ERROR)
         return Page(wire.encode(wire.error_for(None, refusal)), _JSON, status)
 
-    async def _json(self, path: str, address: str) -> Page:
-        if not self._hub.addresses.admit_read(address):
-            raise Refusal("too_fast")
-        match path.split("/")[1:]:
-            case ["api", "games"]:
-                stored = map(_decode_game, await self._hub.store.call("HVALS", keys.GAMES))
-                games = [game for _, game in sorted(stored, key=lambda ranked: ranked[0])]
-                return _lasting(wire.encode({"games": games}), _JSON)
-            case ["api", "tables", table]:
-                return await self._table(table)
-        raise Refusal("unknown_page")
+    async def _computed(self, path: str, query: Mapping[str, str], headers: Headers) -> Page:
+        if path == "/api/site":
+            return Page(wire.encode(self._about_the_site(headers)), _JSON)
+        if path == "/qr.svg":
+            return _qr_code(query.get("text", ""))
+        if not path.startswith("/api/"):
+            raise Refusal("unknown_page")
+        hub = self._hub
+        if hub.settings.admit != "everyone":
+            given = next(iter(headers.get_all("Authorization")), None)
+            if given is None:
+                raise Refusal(
+                    "invited_only" if hub.settings.admit == "invited" else "accounts_only"
+                )
+            await admitted(hub, hub.tokens.read(given.removeprefix("Bearer ").strip()))
+        body = wire.encode(await self._api.answer(path.split("/")[2:], query))
+        return _lasting(body, _JSON) if path == "/api/games" else Page(body, _JSON)
 
-    async def _table(self, table: str) -> Page:
-        if not keys.is_table_id(table, self._hub.partitions):
-            raise Refusal("unknown_table")
-        meta = keys.in_partition(keys.partition_of(table), "meta")
-        stored, paused = await self._hub.store.run(
-            [("GET", keys.table(table)), ("HGET", meta, "paused")]
-        )
-        if stored is None:
-            raise Refusal("unknown_table")
-        record = decode_table(stored)
-        update = record.update(see(record.state.position, (), None), 0, int(paused or 0), room=True)
-        body = {"table": table, "seq": update.seq, "view": update.view, "room": update.room}
-        return Page(wire.encode(body), _JSON)
+    def _about_the_site(self, headers: Headers) -> object:
+        """What a page must know before anyone is signed in."""
+        settings = self._hub.settings
+        on_loopback = any(map(_LOOPBACK_HOST.fullmatch, headers.get_all("Host")))
+        address = settings.public_url or (self._hub.lan_address if on_loopback else None)
+        return {
+            "name": settings.site_name,
+            "address": address and address.rstrip("/") + "/",
+            "admit": settings.admit,
+            "embedders": listed(settings.origins) if settings.embed_secret else [],
+        }
+
+
+def _qr_code(words: str) -> Page:
+    if not 0 < len(words.encode()) <= _LONGEST_QR_TEXT:
+        raise Refusal("bad_page", name="text")
+    picture = io.BytesIO()
+    # A fixed mask spares trying all eight, which is most of the work.
+    segno.make_qr(words, error="m", mask=2).save(picture, "svg", light="white", omitsize=True)
+    return Page(picture.getvalue(), _TYPES["svg"])

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from ..shared import keys, wire
 from ..shared.batches import Batch
-from ..shared.commands import Ask, Command, Parcel, Present, Resync, post
+from ..shared.commands import Account, Ask, Command, Parcel, Present, Resync, post
 from ..shared.refusals import Refusal
 from ..shared.site import pause
 from ..shared.store import Store, StoreError
@@ -37,7 +37,7 @@ class Relay:
         self.writable = True
         self.congested: set[str] = set()
         self.subscribed = asyncio.Event()
-        self._gateway = gateway
+        self.gateway = gateway
         self._store = store
         self._waiting: dict[str, list[Command]] = {}
         self._has_work = asyncio.Event()
@@ -66,11 +66,22 @@ class Relay:
         else:
             self._lost(partition, [command])
 
-    def _lost(self, partition: str, commands: Iterable[Command]) -> None:
+    def doubt(self, partition: str) -> None:
+        """Have this gateway's watches sent to a partition again."""
         self._stale.add(partition)
+
+    def _lost(self, partition: str, commands: Iterable[Command]) -> None:
+        self.doubt(partition)
         for command in commands:
-            if isinstance(command, Ask) and (listener := self.listeners.get(command.socket)):
-                listener.refuse(command.request.id, Refusal("unavailable"))
+            match command:
+                case Ask():
+                    socket, request = command.socket, command.request.id
+                case Account():
+                    socket, request = command.reply.socket, command.reply.request
+                case _:
+                    continue
+            if listener := self.listeners.get(socket):
+                listener.refuse(request, Refusal("unavailable"))
 
     async def post_commands(self) -> None:
         """All that gathers for a partition during one write goes into one entry of the next."""
@@ -80,7 +91,7 @@ class Relay:
             self._watch_again()
             waiting, self._waiting = self._waiting, {}
             calls = [
-                post(partition, wire.encode(Parcel(self._gateway, commands)))
+                post(partition, wire.encode(Parcel(self.gateway, commands)))
                 for partition, commands in waiting.items()
             ]
             try:
@@ -102,7 +113,7 @@ class Relay:
                         self._waiting[partition].append(present)
 
     async def forward_batches(self, stop: asyncio.Event) -> None:
-        channel = keys.gateway_channel(self._gateway)
+        channel = keys.gateway_channel(self.gateway)
         while not stop.is_set():
             try:
                 async for payload in self._store.listen(channel, _SILENCE_SECONDS):

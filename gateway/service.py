@@ -9,7 +9,7 @@ import time
 
 from websockets.frames import CloseCode
 
-from ..shared import keys
+from ..shared import keys, metrics
 from ..shared.settings import Settings, StartupError
 from ..shared.site import ALIVE_MS, LUA_NOW, Outage, open_site, pause, process_id, unreachable
 from ..shared.store import TIMEOUT_SECONDS, Script, Store, StoreError
@@ -17,7 +17,9 @@ from .connection import Connection
 from .hub import Hub
 from .identity import Tokens
 from .limits import Addresses
+from .noticeboard import Noticeboard
 from .pages import Pages
+from .passwords import Passwords
 from .relay import Relay
 
 _BEAT_SECONDS = 0.5
@@ -57,9 +59,17 @@ def listen_on(host: str, port: int) -> socket.socket:
 class Gateway:
     def __init__(self, settings: Settings, store: Store, listener: socket.socket) -> None:
         self.id = process_id()
-        tokens = Tokens(settings.secret or secrets.token_hex(32))
-        relay = Relay(self.id, store)
-        self.hub = Hub(settings, store, relay, tokens, Addresses(settings), settings.partitions)
+        self.hub = Hub(
+            settings,
+            store,
+            Relay(self.id, store),
+            Tokens(settings, secrets.token_hex(32)),
+            Addresses(settings),
+            Passwords(store),
+            Noticeboard(store),
+            settings.partitions,
+        )
+        metrics.SOCKETS.set_function(lambda: len(self.hub.relay.listeners))
         self._listener = listener
         self._connections: set[Connection] = set()
 
@@ -81,6 +91,7 @@ class Gateway:
             relaying = [
                 group.create_task(hub.relay.forward_batches(stop)),
                 group.create_task(hub.relay.post_commands()),
+                group.create_task(hub.noticeboard.keep_fresh()),
             ]
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(hub.relay.subscribed.wait(), TIMEOUT_SECONDS)
@@ -115,9 +126,8 @@ class Gateway:
 
     async def _agree_on_secret(self) -> None:
         hub = self.hub
-        if not hub.settings.secret:
-            stored = await hub.store.call(*_SECRET([keys.SITE], hub.tokens.secret))
-            hub.tokens.secret = stored.decode()
+        stored = await hub.store.call(*_SECRET([keys.SITE], hub.tokens.site_key))
+        hub.tokens.site_key = stored.decode()
 
     async def _beat(self, stop: asyncio.Event) -> None:
         outage = Outage("gateway")
@@ -155,6 +165,9 @@ class Gateway:
             for name, backlog in zip(names, backlogs, strict=True)
             if isinstance(backlog, StoreError) or backlog >= hub.settings.backlog_limit
         }
-        if site[1] != hub.tokens.secret.encode():
+        for name, backlog in zip(names, backlogs, strict=True):
+            if isinstance(backlog, int):
+                metrics.BACKLOG.labels(name).set(backlog)
+        if site[1] != hub.tokens.site_key.encode():
             # Redis may have come back empty.
             await self._agree_on_secret()

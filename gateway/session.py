@@ -1,70 +1,92 @@
 """One client's conversation: who they are, what they watch, and where each request goes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Coroutine, Iterator
 from itertools import count
+from typing import Any, Protocol
 
 import msgspec
+from msgspec.structs import replace
 
-from ..shared import batches, keys, wire
+from ..shared import batches, keys, metrics, wire
 from ..shared.commands import Ask, Gone, Present
-from ..shared.records import decode_player, decode_table
+from ..shared.records import ReplyTo
 from ..shared.refusals import Refusal
 from ..shared.store import StoreError
+from .door import Door, Welcome, admitted
 from .hub import Hub
-from .identity import checked_name, new_guest
-from .limits import Allowance
+from .identity import Pass
+from .limits import HEAVY, Allowance
 from .parsing import id_within, parse_request
 
-# What the requests that make a worker replay a log, or a gateway read many tables, count as.
-_HEAVY_REQUEST = 10
+_MOST_HELD_BACK = 200
 
 _socket_numbers = count(1)
 
 
+class Line(Protocol):
+    """The socket under a session."""
+
+    def send(self, frame: bytes) -> None: ...
+    def close(self, code: int, reason: str) -> None: ...
+
+
 class Session:
     __slots__ = (
-        *("_address", "_allowance", "_awaits_match", "_hub", "_send", "_tables"),
-        *("_wants_standing", "number", "player"),
+        *("_address", "_allowance", "_awaits_match", "_held_back", "_hub", "_line", "_tables"),
+        *("_wants_standing", "held", "number"),
     )
 
-    def __init__(self, hub: Hub, address: str, send: Callable[[bytes], None]) -> None:
-        self.number = next(_socket_numbers)
-        self.player: wire.Player | None = None
+    def __init__(self, hub: Hub, address: str, line: Line) -> None:
         self._hub = hub
         self._address = address
-        self._send = send
+        self._line = line
         self._allowance = Allowance(hub.settings.rate_limit)
+        # Requests that arrived while the socket's identity was being looked up.
+        self._held_back: list[wire.Request] | None = None
+        self._begin()
+
+    def _begin(self) -> None:
+        self.number = next(_socket_numbers)
+        self.held: Pass | None = None
         self._tables: set[str] = set()
         self._wants_standing = False
         self._awaits_match: str | None = None
-        hub.relay.listeners[self.number] = self
+        self._hub.relay.listeners[self.number] = self
 
     def close(self) -> None:
         relay = self._hub.relay
         del relay.listeners[self.number]
+        self._hub.noticeboard.readers.discard(self._line)
         for partition, present in self.watches():
             relay.send(partition, Gone(self.number, present.player.id, present.table))
+
+    @property
+    def _closed(self) -> bool:
+        return self.number not in self._hub.relay.listeners
 
     # What the relay asks of it
 
     def deliver(self, note: bytes, frame: bytes) -> None:
+        if note == batches.REFRESH:
+            self._hub.spawn(self._refresh())
+            return
         if note == batches.MATCHED:
             self._awaits_match = None
         elif note != batches.NO_NOTE:
             self._tables.discard(note.decode())
-        self._send(frame)
+        self._line.send(frame)
 
     def refuse(self, request: str | None, refusal: Refusal) -> None:
-        self._send(wire.encode(wire.error_for(request, refusal)))
+        metrics.REFUSALS.labels(refusal.code).inc()
+        self._line.send(wire.encode(wire.error_for(request, refusal)))
 
     def watches(self) -> Iterator[tuple[str, Present]]:
-        if player := self.player:
-            yield (
-                keys.LOBBY,
-                Present(self.number, player, None, self._wants_standing, self._awaits_match),
-            )
+        if self.held:
+            number, player, epoch = self.number, self.held.player, self.held.epoch
+            wants, awaits = self._wants_standing, self._awaits_match
+            yield keys.LOBBY, Present(number, player, None, wants, awaits, epoch)
             for table in self._tables:
-                yield keys.partition_of(table), Present(self.number, player, table)
+                yield keys.partition_of(table), Present(number, player, table)
 
     # Requests
 
@@ -81,88 +103,118 @@ class Session:
 
     def _route(self, request: wire.Request) -> None:
         hub = self._hub
-        if isinstance(request, wire.Hello):
-            self._greet(request)
-            return
-        if self.player is None:
+        if self._held_back is not None:
+            if len(self._held_back) >= _MOST_HELD_BACK:
+                raise Refusal("unavailable")
+            self._held_back.append(request)
+        elif isinstance(request, wire.IdentityRequest):
+            self._identify(request)
+        elif self.held is None:
             raise Refusal("hello_first")
-        if isinstance(request, wire.Ping):
-            self._send(wire.encode(wire.Ok(request.id, now=hub.now, ready=hub.relay.writable)))
-            return
+        elif isinstance(request, wire.Ping):
+            self._line.send(wire.encode(wire.Ok(request.id, now=hub.now, ready=hub.relay.writable)))
+        else:
+            partition = self._note(request)
+            hub.relay.send(partition, Ask(self.number, self.held.player, request))
 
-        partition = keys.LOBBY
-        if isinstance(request, wire.TableRequest | wire.Join):
-            if not keys.is_table_id(request.table, hub.partitions):
-                raise Refusal("unknown_table")
-            # A join passes through the lobby, which counts each player's tables.
-            if not isinstance(request, wire.Join):
-                partition = keys.partition_of(request.table)
+    def _note(self, request: wire.LobbyRequest | wire.TableRequest) -> str:
+        """Keep what a resync will need of a request. Returns the partition that answers it."""
+        hub = self._hub
+        at_a_table = isinstance(request, wire.TableRequest | wire.Join | wire.Rematch)
+        table: str = getattr(request, "table", "")
+        if at_a_table and not keys.is_table_id(table, hub.partitions):
+            raise Refusal("unknown_table")
         match request:
+            case wire.Act():
+                pass
             case wire.Watch():
-                self._begin_watch(request)
+                limit = hub.settings.watches_per_socket
+                if table not in self._tables and len(self._tables) >= limit:
+                    raise Refusal("too_many_watches", limit=limit)
+                if request.after is not None:
+                    self._charge(HEAVY - 1)
+                self._tables.add(table)
             case wire.Unwatch():
-                self._tables.discard(request.table)
+                self._tables.discard(table)
+            case wire.Chat():
+                self._charge(2 * HEAVY - 1)
             case wire.Lobby():
                 self._wants_standing = True
+                hub.noticeboard.follow(self._line, request.listing)
             case wire.Queue():
                 self._awaits_match = request.id
-        hub.relay.send(partition, Ask(self.number, self.player, request))
+        # A join or a rematch passes through the lobby, which counts each player's tables.
+        return keys.partition_of(table) if isinstance(request, wire.TableRequest) else keys.LOBBY
 
-    def _begin_watch(self, request: wire.Watch) -> None:
-        limit = self._hub.settings.watches_per_socket
-        if request.table not in self._tables and len(self._tables) >= limit:
-            raise Refusal("too_many_watches", limit=limit)
-        if request.after is not None:
-            self._charge(_HEAVY_REQUEST - 1)
-        self._tables.add(request.table)
+    # Identity
 
-    def _greet(self, hello: wire.Hello) -> None:
-        hub = self._hub
-        if hello.protocol != wire.PROTOCOL:
-            raise Refusal("bad_protocol", protocol=wire.PROTOCOL)
-        known = self.player if hello.token is None else hub.tokens.holder(hello.token)
-        if known and hello.name is None:
-            player = known
+    def _identify(self, request: wire.IdentityRequest) -> None:
+        door = Door(self._hub, self._address)
+        if isinstance(request, wire.Hello):
+            if request.protocol != wire.PROTOCOL:
+                raise Refusal("bad_protocol", protocol=wire.PROTOCOL)
+            if self.held is None and request.token is None and request.jwt is None:
+                self._welcome(request.id, door.let_guest_in(request.name))
+                return
+        self._charge(HEAVY - 1)
+        self._held_back = []
+        self._hub.spawn(self._then_carry_on(request.id, self._look_up(door, request)))
+
+    async def _look_up(self, door: Door, request: wire.IdentityRequest) -> None:
+        relay = self._hub.relay
+        reply = ReplyTo(relay.gateway, self.number, request.id)
+        if isinstance(request, wire.Hello):
+            self._welcome(request.id, await door.greet(request, self.held))
+        elif isinstance(request, wire.SignIn):
+            self._welcome(request.id, await door.sign_in(request))
+        elif isinstance(request, wire.Register):
+            relay.send(keys.LOBBY, await door.register(request, self.held, reply))
+        elif self.held:
+            relay.send(keys.LOBBY, await door.change(request, self.held, reply))
         else:
-            name = checked_name(hello.name or "")
-            if known is None and not hub.addresses.admit_guest(self._address):
-                raise Refusal("too_many_guests")
-            player = wire.Player(known.id, name) if known else new_guest(name)
-        if known:
-            self._charge(_HEAVY_REQUEST - 1)
+            raise Refusal("hello_first")
 
-        if self.player and self.player.id != player.id:
+    async def _then_carry_on(self, request_id: str, work: Coroutine[Any, Any, None]) -> None:
+        try:
+            await work
+        except Refusal as refusal:
+            self.refuse(request_id, refusal)
+        except StoreError:
+            self.refuse(request_id, Refusal("unavailable"))
+        except msgspec.DecodeError:
+            self.refuse(request_id, Refusal("site_fault"))
+        held_back, self._held_back = self._held_back or [], None
+        for request in held_back if not self._closed else ():
+            try:
+                self._route(request)
+            except Refusal as refusal:
+                self.refuse(request.id, refusal)
+
+    def _welcome(self, request: str, welcome: Welcome) -> None:
+        if self._closed:
+            return
+        hub, held = self._hub, welcome.held
+        if self.held and self.held.player.id != held.player.id:
             # A new number, so that nothing on its way to the last player reaches this one.
             self.close()
-            self.number = next(_socket_numbers)
-            self._tables, self._wants_standing, self._awaits_match = set(), False, None
-            hub.relay.listeners[self.number] = self
-        self.player = player
-        hub.relay.send(*next(self.watches()))
-        if known:
-            hub.spawn(self._welcome_back(hello.id, player))
-        else:
-            self._welcome(hello.id, player, [])
+            self._begin()
+        self.held = held
+        partition, present = next(self.watches())
+        hub.relay.send(partition, replace(present, named_by=welcome.named_by))
+        token = hub.tokens.issue(held)
+        self._line.send(wire.encode(wire.Ok(request, held.player, token, welcome.tables)))
 
-    def _welcome(self, request: str, player: wire.Player, tables: list[str]) -> None:
-        token = self._hub.tokens.issue(player)
-        self._send(wire.encode(wire.Ok(request, player, token, tables)))
-
-    async def _welcome_back(self, request: str, player: wire.Player) -> None:
-        store = self._hub.store
-        try:
-            stored = await store.call("GET", keys.player(player.id))
-            listed = decode_player(stored).tables if stored else {}
-            # The lobby hears of a game's end a moment late, so each table is asked too.
-            records = await store.run([("GET", keys.table(table)) for table in listed])
-            tables = [
-                record.id
-                for record in map(decode_table, filter(None, records))
-                if not record.state.position.over and record.seat_of(player.id) is not None
-            ]
-        except StoreError:
-            self.refuse(request, Refusal("unavailable"))
-        except msgspec.DecodeError:
-            self.refuse(request, Refusal("site_fault"))
-        else:
-            self._welcome(request, player, tables)
+    async def _refresh(self) -> None:
+        if asked := self.held:
+            try:
+                held, _ = await admitted(self._hub, asked)
+            except Refusal as refusal:
+                if self.held is asked:
+                    self.refuse(None, refusal)
+                    self._line.close(wire.SIGNED_OUT, refusal.reason)
+            except StoreError:
+                # The lobby is asked again, and so prompts this again.
+                self._hub.relay.doubt(keys.LOBBY)
+            else:
+                if self.held is asked:
+                    self.held = held

@@ -10,8 +10,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 NO_NOTE = b"-"
-# The socket no longer awaits a match. Any other note names a table whose watch has failed.
+# The socket no longer awaits a match.
 MATCHED = b"matched"
+# The player's name, account or right to be here has changed, so read their record again.
+REFRESH = b"refresh"
+# Any other note names a table whose watch has failed.
 
 
 class Batch(NamedTuple):

@@ -10,14 +10,29 @@ GAMES = "parlour:{site}:games"
 WORKERS = "parlour:{site}:workers"
 GATEWAYS = "parlour:{site}:gateways"
 
+USERNAMES = "parlour:{lobby}:usernames"
+WAITING = "parlour:{lobby}:waiting"
+LISTINGS = "parlour:{lobby}:listings"
+OPEN_TABLES = "parlour:{lobby}:listed:open"
+LIVE_TABLES = "parlour:{lobby}:listed:live"
+
 # Without 0, 1, i, l and o, which are misread and misheard.
 _ALPHABET = "23456789abcdefghjkmnpqrstuvwxyz"
 _TABLE_ID = re.compile(r"(0|[1-9][0-9]{0,2})-[a-z0-9]{1,16}")
+_PLAYER_ID = re.compile(r"p[a-z0-9]{13}")
+
+
+def spelt(number: int, length: int) -> str:
+    base = len(_ALPHABET)
+    return "".join(_ALPHABET[number // base**place % base] for place in range(length))
 
 
 def random_id(length: int) -> str:
-    number, base = secrets.randbelow(len(_ALPHABET) ** length), len(_ALPHABET)
-    return "".join(_ALPHABET[number // base**place % base] for place in range(length))
+    return spelt(secrets.randbelow(len(_ALPHABET) ** length), length)
+
+
+def is_player_id(player_id: str) -> bool:
+    return _PLAYER_ID.fullmatch(player_id) is not None
 
 
 def new_table_id(partitions: int) -> str:
@@ -48,6 +63,22 @@ def table(table_id: str) -> str:
 
 def player(player_id: str) -> str:
     return in_partition(LOBBY, f"player:{player_id}")
+
+
+def history(player_id: str) -> str:
+    return f"{player(player_id)}:history"
+
+
+def leaderboard(game: str) -> str:
+    return in_partition(LOBBY, f"leaderboard:{game}")
+
+
+def invitation(digest: str) -> str:
+    return in_partition(LOBBY, f"invitation:{digest}")
+
+
+def sign_in_attempts(digest: str) -> str:
+    return f"parlour:{{site}}:attempts:{digest}"
 
 
 def queue(game: str, seats: int) -> str:

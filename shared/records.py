@@ -1,18 +1,17 @@
-"""What is stored about a table and a player, as JSON. Workers write it and gateways read it.
+"""What is stored about a table, as JSON. Workers write it and gateways read it.
 
 Times that a clock acts on are in partition time: Redis's milliseconds, less the partition's pauses.
 """
 
 import zlib
 from collections.abc import Sequence
-from typing import Final, Literal
+from typing import Any, Final, Literal
 
 import msgspec
 from msgspec import Struct
 
 from . import wire
 from .engine.play import TableState
-from .engine.position import Status
 from .engine.views import Seen, labels_for
 from .rules.description import Zone
 from .rules.dice import seed_hash
@@ -20,10 +19,33 @@ from .rules.dice import seed_hash
 FORMAT: Final = 1
 
 
+class ReplyTo(Struct, frozen=True):
+    """The socket that waits for an answer, and the request that it answers."""
+
+    gateway: str
+    socket: int
+    request: str
+
+
+class Turn(Struct, omit_defaults=True):
+    """A move that its prompt allows. At a rules server's table it is stored until answered."""
+
+    seat: int
+    prompt: int
+    action: str
+    value: Any
+    # The request's receipt, or for a bot's move any unique word.
+    receipt: str
+    by: Literal["player", "bot", "timeout"] = "player"
+    reply: ReplyTo | None = None
+
+
 class Seat(Struct, omit_defaults=True):
     player: wire.Player | None = None
     # The level of the bot whose seat this is.
     bot: str | None = None
+    # The seat is kept for its player, who has yet to accept.
+    invited: bool = False
     # A bot is playing for a player who has gone away, or who has stopped moving.
     held: Literal["away", "idle"] | None = None
     timeouts: int = 0
@@ -49,6 +71,23 @@ class TableRecord(Struct, omit_defaults=True):
     last_move: int
     seats: list[Seat]
     state: TableState
+    host: str | None = None
+    # The host starts the game, even when the table is full.
+    manual: bool = False
+    rematch: str | None = None
+    # Waiting on a rules server: for the start, or for these moves in order.
+    starting: bool = False
+    turns: list[Turn] = []
+    paused: wire.Pause | None = None
+
+    @property
+    def is_challenge(self) -> bool:
+        return self.clock == "leisure"
+
+    @property
+    def complete(self) -> bool:
+        """Whether every seat is taken, and nobody has yet to accept."""
+        return not any(seat.free or seat.invited for seat in self.seats)
 
     def seat_of(self, player: str) -> int | None:
         for index, seat in enumerate(self.seats):
@@ -65,6 +104,7 @@ class TableRecord(Struct, omit_defaults=True):
                 not seat.free and seat.away_since is None,
                 seat.held is not None,
                 seat.timeouts,
+                seat.invited,
             )
             for seat in self.seats
         ]
@@ -79,12 +119,16 @@ class TableRecord(Struct, omit_defaults=True):
             seats,
             seed_hash(self.state.seed),
             self.state.seed if position.over else None,
+            self.host,
+            self.manual,
+            self.paused,
+            self.rematch,
         )
 
     def update(self, seen: Seen, after: int, paused: int, *, room: bool) -> wire.Update:
         """What a viewer has seen, with the deadlines turned into ordinary time."""
         view, viewer = seen.view, seen.view["seat"]
-        if self.turn_ms:
+        if self.turn_ms and not self.paused:
             deadlines = view["deadlines"] = {
                 index: seat.deadline + paused
                 for index, seat in enumerate(self.seats)
@@ -98,55 +142,7 @@ class TableRecord(Struct, omit_defaults=True):
         )
 
 
-class Ticket(Struct, frozen=True):
-    game: str
-    seats: int
-    since: int
-    request: str
-
-
-class Match(Struct, frozen=True):
-    table: str
-    ticket: Ticket
-
-
-class Sitting(Struct, frozen=True):
-    game: str
-    # None from when the lobby asks for the table until it hears that the table exists.
-    status: Status | None
-
-
-class PlayerRecord(Struct, omit_defaults=True):
-    format: Literal[1]
-    id: str
-    name: str = ""
-    ticket: Ticket | None = None
-    match: Match | None = None
-    tables: dict[str, Sitting] = {}
-
-    @property
-    def announced_match(self) -> Match | None:
-        sitting = self.match and self.tables.get(self.match.table)
-        return self.match if sitting and sitting.status else None
-
-    def standing(self) -> wire.Standing:
-        ticket, match = self.ticket, self.announced_match
-        if self.match and not match:
-            # Until its table exists, a matched ticket is shown as still waiting.
-            ticket = self.match.ticket
-        return wire.Standing(
-            wire.TicketInfo(ticket.game, ticket.seats, ticket.since) if ticket else None,
-            match.table if match else None,
-            [
-                wire.TableInfo(table, sitting.game, sitting.status)
-                for table, sitting in self.tables.items()
-                if sitting.status
-            ],
-        )
-
-
 decode_table = msgspec.json.Decoder(TableRecord).decode
-decode_player = msgspec.json.Decoder(PlayerRecord).decode
 
 
 def pack_log(lines: Sequence[bytes]) -> bytes:

@@ -2,8 +2,9 @@
 
 import ipaddress
 import os
+import re
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
@@ -11,6 +12,7 @@ from msgspec import Meta, Struct
 Seconds = Annotated[float, Meta(gt=0, le=10**7)]
 Limit = Annotated[int, Meta(ge=1)]
 MIN_SECRET_LENGTH = 32
+_WEB_ADDRESS = re.compile(r"https?://[\w.:\[\]-]+(/[\w./~-]*)?", re.ASCII)
 
 
 class StartupError(Exception):
@@ -25,9 +27,20 @@ class Settings(Struct, frozen=True):
     redis_url: str = ""
     secret: str = ""
     partitions: Annotated[int, Meta(ge=1, le=999)] = 16
+    rules: str = ""
+    rules_secret: str = ""
+    metrics_host: str = "127.0.0.1"
+    metrics_port: Annotated[int, Meta(ge=0, le=65535)] = 0
+    log_format: Literal["text", "json"] = "text"
+
+    site_name: str = "Parlour"
+    public_url: str = ""
+    admit: Literal["everyone", "accounts", "invited"] = "everyone"
+    embed_secret: str = ""
 
     turn_seconds: Seconds = 60
     grace_seconds: Seconds = 60
+    challenge_turn_seconds: Seconds = 3 * 24 * 60 * 60
     bot_delay: Annotated[float, Meta(ge=0, le=60)] = 0.7
     keep_days: Annotated[float, Meta(ge=0.01, le=36500)] = 90
 
@@ -42,12 +55,25 @@ class Settings(Struct, frozen=True):
     origins: str = ""
 
     def __post_init__(self) -> None:
-        if 0 < len(self.secret) < MIN_SECRET_LENGTH:
-            raise StartupError(f"PARLOUR_SECRET must be at least {MIN_SECRET_LENGTH} characters.")
+        for name, secret in (("SECRET", self.secret), ("EMBED_SECRET", self.embed_secret)):
+            if 0 < len(secret) < MIN_SECRET_LENGTH:
+                raise StartupError(
+                    f"PARLOUR_{name} must be {MIN_SECRET_LENGTH} characters or more."
+                )
+        for name, address in (
+            *(("ORIGINS", each) for each in listed(self.origins)),
+            *(("PUBLIC_URL", each) for each in listed(self.public_url)),
+        ):
+            if not _WEB_ADDRESS.fullmatch(address):
+                raise StartupError(f"PARLOUR_{name} should look like https://games.example.")
         try:
             self.proxy_networks()
         except ValueError as error:
             raise StartupError(f"PARLOUR_TRUSTED_PROXIES is not usable: {error}.") from None
+
+    def rules_sources(self) -> list[str]:
+        """Files, folders and addresses. A path may hold spaces, so only commas part them."""
+        return [source for each in self.rules.split(",") if (source := each.strip())]
 
     def proxy_networks(self) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
         return [ipaddress.ip_network(each, strict=False) for each in listed(self.trusted_proxies)]

@@ -5,25 +5,30 @@ from typing import Annotated, Any, Literal, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
-from .engine.position import Status
+from .engine.position import Result, Status
 from .refusals import Refusal
-from .rules.description import Scalar, Zone
+from .rules.description import MAX_SEATS, Scalar, Zone
 from .rules.text import Text
 
 PROTOCOL = 1
 MAX_ID_LENGTH = 40
+# The close code for a socket whose token is no longer good.
+SIGNED_OUT = 4001
 
 RequestId = Annotated[str, Meta(min_length=1, max_length=MAX_ID_LENGTH)]
 Word = Annotated[str, Meta(max_length=64)]
 Number = Annotated[int, Meta(ge=-(2**53), le=2**53)]
-Clock: TypeAlias = Literal["fast", "relaxed", "none"]
+Clock: TypeAlias = Literal["fast", "relaxed", "none", "leisure"]
+Pause: TypeAlias = Literal["game_missing", "rules_unreachable", "rules_fault"]
+Fate: TypeAlias = Literal["won", "lost", "drawn"]
 
 encode = msgspec.json.Encoder().encode
 
 
-class Player(Struct, frozen=True):
+class Player(Struct, frozen=True, omit_defaults=True):
     id: str
     name: str
+    account: bool = False
 
 
 # From clients.
@@ -37,6 +42,32 @@ class Hello(_Request, frozen=True):
     protocol: int
     name: str | None = None
     token: str | None = None
+    jwt: str | None = None
+
+
+class Register(_Request, frozen=True):
+    username: str
+    password: str
+    invitation: Word | None = None
+    token: str | None = None
+
+
+class SignIn(_Request, frozen=True, tag="sign_in"):
+    username: str
+    password: str
+
+
+class SignOut(_Request, frozen=True, tag="sign_out"):
+    pass
+
+
+class SetPassword(_Request, frozen=True, tag="set_password"):
+    password: str
+    new_password: str
+
+
+class DeleteAccount(_Request, frozen=True, tag="delete_account"):
+    password: str = ""
 
 
 class Ping(_Request, frozen=True):
@@ -44,7 +75,11 @@ class Ping(_Request, frozen=True):
 
 
 class Lobby(_Request, frozen=True):
-    pass
+    listing: bool = False
+
+
+class Seen(_Request, frozen=True):
+    table: Word | None = None
 
 
 class Queue(_Request, frozen=True):
@@ -63,7 +98,15 @@ class Create(_Request, frozen=True):
     bots: Number = 0
     level: Word | None = None
     public: bool = False
-    clock: Clock | None = None
+    clock: Literal["fast", "relaxed", "none"] | None = None
+    manual: bool = False
+
+
+class Challenge(_Request, frozen=True):
+    game: Word
+    opponent: Word | None = None
+    options: dict[str, Any] | None = None
+    public: bool = True
 
 
 class Join(_Request, frozen=True):
@@ -90,9 +133,35 @@ class Act(_Request, frozen=True):
     value: Any = None
 
 
-LobbyRequest: TypeAlias = Lobby | Queue | Unqueue | Create | Join
-TableRequest: TypeAlias = Watch | Unwatch | Leave | Act
-Request: TypeAlias = Hello | Ping | LobbyRequest | TableRequest
+class Rematch(_Request, frozen=True):
+    table: Word
+
+
+class Arrange(_Request, frozen=True):
+    table: Word
+    order: Annotated[list[Number], Meta(max_length=MAX_SEATS)]
+
+
+class SeatBot(_Request, frozen=True, tag="seat_bot"):
+    table: Word
+    seat: Number
+    level: Word | None
+
+
+class Start(_Request, frozen=True):
+    table: Word
+
+
+class Chat(_Request, frozen=True):
+    table: Word
+    text: str
+
+
+IdentityRequest: TypeAlias = Hello | Register | SignIn | SignOut | SetPassword | DeleteAccount
+LobbyRequest: TypeAlias = Lobby | Seen | Queue | Unqueue | Create | Challenge | Join | Rematch
+HostRequest: TypeAlias = Arrange | SeatBot | Start
+TableRequest: TypeAlias = Watch | Unwatch | Leave | Act | Chat | HostRequest
+Request: TypeAlias = IdentityRequest | Ping | LobbyRequest | TableRequest
 
 
 # From the site.
@@ -104,6 +173,7 @@ class SeatInfo(Struct, frozen=True):
     connected: bool
     held: bool
     timeouts: int
+    invited: bool
 
 
 class Room(Struct, frozen=True):
@@ -117,6 +187,10 @@ class Room(Struct, frozen=True):
     seats: list[SeatInfo]
     seed_hash: str
     seed: str | None
+    host: str | None
+    manual: bool
+    paused: Pause | None
+    rematch: str | None
 
 
 class TicketInfo(Struct, frozen=True):
@@ -129,12 +203,49 @@ class TableInfo(Struct, frozen=True):
     table: str
     game: str
     status: Status
+    clock: Clock
+    seats: int
+    free: int
+    players: list[Player]
+    # Ids of players: those who have yet to accept, and those whose move is being waited for.
+    invited: list[str]
+    waiting: list[str]
+    deadline: int | None
+
+
+class PastGame(Struct, frozen=True):
+    """A finished game in one player's history. A bot's seat has no player."""
+
+    table: str
+    game: str
+    ended: int
+    seat: int
+    players: list[Player | None]
+    result: Result
+    outcome: Fate
+    rating: int | None
 
 
 class Standing(Struct, frozen=True):
     ticket: TicketInfo | None
     match: str | None
     tables: list[TableInfo]
+    results: list[PastGame] = []
+
+
+class QueueInfo(Struct, frozen=True):
+    game: str
+    seats: int
+    waiting: int
+
+
+class ChatLine(Struct, frozen=True):
+    # Rises by one with each line at a table.
+    number: int
+    player: Player
+    seat: int | None
+    text: str
+    at: int
 
 
 class _Message(Struct, frozen=True, omit_defaults=True, tag_field="type", tag=str.lower):
@@ -181,7 +292,18 @@ class NewStanding(_Message, frozen=True, tag="standing"):
     standing: Standing
 
 
-Message: TypeAlias = Ok | Update | Error | Matched | NewStanding
+class Listing(_Message, frozen=True):
+    queues: list[QueueInfo]
+    open: list[TableInfo]
+    live: list[TableInfo]
+
+
+class Chatter(_Message, frozen=True, tag="chat"):
+    table: str
+    lines: list[ChatLine]
+
+
+Message: TypeAlias = Ok | Update | Error | Matched | NewStanding | Listing | Chatter
 
 
 def error_for(request_id: str | None, refusal: Refusal) -> Error:

@@ -1,8 +1,6 @@
-"""Runs bots aside, in processes of their own, and posts their moves back as commands."""
+"""Runs the bots of Python games in processes of their own, so that a search stalls no table."""
 
 import asyncio
-import contextlib
-import logging
 import multiprocessing
 import os
 import signal
@@ -10,90 +8,43 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from ..shared import keys, wire
-from ..shared.commands import BotMove, Parcel, post
-from ..shared.engine.play import TableState
-from ..shared.engine.sight import as_json, sight_from_log, sight_of
+from ..shared.engine.sight import as_json, sight_from_log
 from ..shared.rules.actions import Move
-from ..shared.rules.bots import random_bot
 from ..shared.rules.game import Game
-from ..shared.store import Store, StoreError
-
-RANDOM_LEVEL = "random"
-# After this long a search is given up, and the seat makes a random move.
-THINKING_SECONDS = 5
-
-log = logging.getLogger(__name__)
+from ..shared.settings import Settings
+from .jobs import THINKING_SECONDS, BotJob
+from .shelf import own_games
 
 
-@dataclass(frozen=True, slots=True)
-class BotJob:
-    table: str
-    game: str
-    level: str
-    seat: int
-    state: TableState
-    lines: Sequence[bytes]
-    delay: float
-
-
-class BotRunner:
-    def __init__(self, worker: str, store: Store, games: Mapping[str, Game[Any]]) -> None:
-        self._worker = worker
-        self._store = store
-        self._games = games
+class BotPool:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
         self._pool: ProcessPoolExecutor | None = None
-        self._tasks: set[asyncio.Task[None]] = set()
 
-    def start(self, job: BotJob) -> None:
-        task = asyncio.create_task(self._play(job))
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+    async def think(self, job: BotJob) -> Move:
+        self._pool = self._pool or ProcessPoolExecutor(
+            max_workers=max(1, min(4, (os.cpu_count() or 1) // 2)),
+            mp_context=multiprocessing.get_context("spawn"),
+            initializer=_begin_thinking,
+            initargs=(self._settings,),
+        )
+        search = (job.game.id, job.level, job.seat, job.state.options, job.lines)
+        try:
+            thinking = self._pool.submit(_think, time.time(), *search)
+            # Cancelling a pool's future races with the pool's own end.
+            return await asyncio.shield(_retrieved(asyncio.wrap_future(thinking)))
+        except BrokenExecutor:
+            self._pool = None
+            raise
 
-    async def close(self) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+    def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(wait=False)
             for child in multiprocessing.active_children():
                 child.kill()
-
-    async def _play(self, job: BotJob) -> None:
-        move, _ = await asyncio.gather(self._choose(job), asyncio.sleep(job.delay))
-        prompt = job.state.position.prompts[job.seat].id
-        command = BotMove(job.table, job.seat, prompt, move.action, move.value)
-        parcel = wire.encode(Parcel(self._worker, [command]))
-        # If this is lost, the table's timer asks again.
-        with contextlib.suppress(StoreError):
-            await self._store.call(*post(keys.partition_of(job.table), parcel))
-
-    async def _choose(self, job: BotJob) -> Move:
-        if job.level in self._games[job.game].bots:
-            search = (job.game, job.level, job.seat, job.state.options, job.lines)
-            try:
-                thinking = self._processes().submit(_think, time.time(), *search)
-                # Cancelling a pool's future races with the pool's own end.
-                return await asyncio.shield(_retrieved(asyncio.wrap_future(thinking)))
-            except Exception as error:
-                log.warning("The %s bot of %s failed: %r", job.level, job.game, error)
-                if isinstance(error, BrokenExecutor):
-                    self._pool = None
-        return random_bot(sight_of(job.state.position, job.state.options, job.seat, [], Random()))
-
-    def _processes(self) -> ProcessPoolExecutor:
-        if self._pool is None:
-            self._pool = ProcessPoolExecutor(
-                max_workers=max(1, min(4, (os.cpu_count() or 1) // 2)),
-                mp_context=multiprocessing.get_context("spawn"),
-                initializer=_begin_thinking,
-                initargs=([type(game) for game in self._games.values()],),
-            )
-        return self._pool
+            self._pool.shutdown()
 
 
 def _retrieved(future: asyncio.Future[Move]) -> asyncio.Future[Move]:
@@ -107,12 +58,12 @@ def _retrieved(future: asyncio.Future[Move]) -> asyncio.Future[Move]:
 _games: dict[str, Game[Any]] = {}
 
 
-def _begin_thinking(kinds: Sequence[type[Game[Any]]]) -> None:
+def _begin_thinking(settings: Settings) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGALRM, _give_up)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    for kind in kinds:
-        game = _games[kind.id] = kind()
+    for game in own_games(settings):
+        _games[game.id] = game
         game.prepare()
     if hasattr(os, "nice"):
         os.nice(5)

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from ..shared import keys
-from ..shared.commands import Command, ReplyTo
+from ..shared.commands import Command
+from ..shared.records import ReplyTo
 from ..shared.refusals import Refusal
 from ..shared.rules.game import Game
 from ..shared.settings import Settings
 from ..shared.store import Call
-from .bots import BotJob
 from .clock import PartitionClock
+from .jobs import Job
 from .links import Links
 from .outbox import Outbox
 from .receipts import Receipts
@@ -50,10 +51,10 @@ class Context:
     clock: PartitionClock
     links: Links
     outbox: Outbox
-    bot_jobs: list[BotJob] = field(default_factory=list)
+    jobs: list[Job] = field(default_factory=list)
 
 
-class Resident(ABC):
+class Resident:
     """A table, or a player in the lobby."""
 
     __slots__ = ("armed", "id", "receipts", "used")
@@ -65,20 +66,20 @@ class Resident(ABC):
         self.armed: int | None = NEVER
         self.used = 0
 
-    @abstractmethod
-    def watched(self) -> bool: ...
+    def watched(self) -> bool:
+        return False
 
-    @abstractmethod
     def drop_gateway(self, gateway: str, *, died: bool) -> bool:
         """End that gateway's watches. Returns whether there were any."""
+        return False
 
-    @abstractmethod
     def settle(self) -> int | None:
         """Do whatever has fallen due after a batch. Returns when to be woken next."""
+        return None
 
-    @abstractmethod
     def writes(self) -> list[Call]:
         """What the next commit must store."""
+        return []
 
 
 R = TypeVar("R", bound=Resident)

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from ..shared import batches, keys, wire
-from ..shared.commands import ReplyTo
+from ..shared import batches, keys, metrics, wire
+from ..shared.records import ReplyTo
 from ..shared.refusals import Refusal
 from ..shared.site import ALIVE_MS
 from ..shared.store import Call
@@ -42,6 +42,7 @@ class Links:
         self.send(reply.gateway, [reply.socket], wire.encode(message))
 
     def refuse(self, reply: ReplyTo, refusal: Refusal) -> None:
+        metrics.REFUSALS.labels(refusal.code).inc()
         self.answer(reply, wire.error_for(reply.request, refusal))
 
     def lapse(self, live: Collection[str], redis_now: int) -> list[str]:

@@ -7,17 +7,9 @@ from typing import Any
 
 import msgspec
 
-from ..shared import keys
-from ..shared.commands import (
-    Ask,
-    Command,
-    JoinTable,
-    OpenTable,
-    Parcel,
-    ReplyTo,
-    Resync,
-    decode_parcel,
-)
+from ..shared import keys, metrics
+from ..shared.commands import Ask, Command, Parcel, Present, Resync, decode_parcel
+from ..shared.records import ReplyTo
 from ..shared.refusals import Refusal
 from ..shared.site import ALIVE_MS
 from ..shared.store import Argument, Call
@@ -49,7 +41,8 @@ def release(name: str, worker: str) -> Call:
 
 class Partition:
     def __init__(self, name: str, worker: str, site: Site, claimed: Sequence[Any]) -> None:
-        fields, letters = claimed
+        fields, letters, lapsed = claimed
+        metrics.FAILOVERS.inc(lapsed)
         words = [word.decode() for word in fields]
         meta = dict(zip(words[::2], words[1::2], strict=True))
         self.name = name
@@ -63,11 +56,13 @@ class Partition:
         self._keys = [keys.in_partition(name, each) for each in ("lease", "meta", "commands")]
         self._parcels: list[Parcel] = []
         self._woken: list[str] = []
+        self._oldest_stamp: int | None = None
 
     def receive(self, entries: Sequence[Any]) -> None:
         for entry_id, fields in entries:
             self.cursor = entry_id.decode()
             stamp = int(self.cursor.partition("-")[0])
+            self._oldest_stamp = self._oldest_stamp or stamp
             self.clock.reach(stamp, self.context.site.reachable_until)
             try:
                 parcel = decode_parcel(fields[1])
@@ -126,11 +121,11 @@ class Partition:
         except Exception:
             log.exception("A %s command failed in %s.", type(command).__name__, self.name)
             refusal = Refusal("site_fault")
-        reply = None
-        if isinstance(command, Ask):
-            reply = ReplyTo(sender, command.socket, command.request.id)
-        elif isinstance(command, OpenTable | JoinTable):
-            reply = command.reply
+        reply = getattr(command, "reply", None)
+        if isinstance(command, Ask | Present):
+            reply = ReplyTo(
+                sender, command.socket, command.request.id if isinstance(command, Ask) else ""
+            )
         self.keeper.refuse(command, reply, refusal)
 
     def commit(self, *, beat: bool) -> Call:
@@ -160,6 +155,9 @@ class Partition:
 
     def committed(self, reply: Sequence[int]) -> None:
         redis_now, backlog = reply
+        if self._oldest_stamp:
+            metrics.LATENCY.observe((redis_now - self._oldest_stamp) / 1000)
+            self._oldest_stamp = None
         reachable_until = self.context.site.reachable_until
         if not backlog:
             self.clock.reach(redis_now, reachable_until)

@@ -15,7 +15,7 @@ return {
   joined,
   redis.call('ZRANGE', KEYS[1], 0, -1),
   redis.call('ZRANGE', KEYS[2], 0, -1, 'WITHSCORES'),
-  redis.call('HGET', KEYS[3], 'partitions'),
+  redis.call('HMGET', KEYS[3], 'partitions', 'rules'),
 }
 """,
     when_full=True,
@@ -34,7 +34,8 @@ local beat = tonumber(redis.call('HGET', KEYS[2], 'beat') or now)
 redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2])
 redis.call('HINCRBY', KEYS[2], 'paused', string.format('%.0f', math.max(0, now - beat)))
 redis.call('HSET', KEYS[2], 'fence', ARGV[3], 'beat', string.format('%.0f', now))
-return {redis.call('HGETALL', KEYS[2]), redis.call('LRANGE', KEYS[3], 0, -1)}
+local lapsed = now - beat >= tonumber(ARGV[2]) and 1 or 0
+return {redis.call('HGETALL', KEYS[2]), redis.call('LRANGE', KEYS[3], 0, -1), lapsed}
 """,
     when_full=True,
 )

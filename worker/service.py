@@ -7,16 +7,16 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
-from ..shared import keys, wire
-from ..shared.rules.errors import RulesError
+from ..shared import keys, metrics
 from ..shared.rules.game import Game
-from ..shared.settings import Settings, StartupError
+from ..shared.settings import Settings
 from ..shared.site import ALIVE_MS, Outage, open_site, pause, process_id, unreachable
 from ..shared.store import Call, Store, StoreError
 from . import scripts
-from .bots import BotRunner
+from .aside import Aside
 from .keeper import Site
 from .partition import Partition, claim, release
+from .shelf import Shelf
 
 _ROSTER_SECONDS = 0.2
 _BEAT_SECONDS = 0.8
@@ -30,23 +30,24 @@ log = logging.getLogger(__name__)
 class Worker:
     def __init__(self, settings: Settings, store: Store, games: Iterable[Game[Any]]) -> None:
         self.id = process_id()
-        self.site = Site(settings, {game.id: game for game in games}, settings.partitions)
+        self._shelf = Shelf(settings, store, games)
+        self.site = Site(settings, self._shelf.games, settings.partitions)
         self.held: dict[str, Partition] = {}
         self._store = store
-        self._bots = BotRunner(self.id, store, self.site.games)
+        self._aside = Aside(self.id, store, settings)
         self._next_roster = self._next_beat = 0.0
+        metrics.PARTITIONS.set_function(lambda: len(self.held))
 
     async def start(self) -> None:
-        for game in self.site.games.values():
-            try:
-                game.description.check()
-                game.prepare()
-            except (ValueError, OSError, RulesError) as error:
-                raise StartupError(f"The game {game.id} cannot start: {error}") from error
+        self._shelf.prepare()
         try:
-            await self._introduce()
+            self.site.partitions = await open_site(self._store, self.site.partitions)
+            await self._shelf.refresh(None)
+            await self._shelf.install_servers(self._aside.caller)
         except StoreError as error:
             raise unreachable(self._store, error) from error
+        finally:
+            await self._aside.caller.close()
 
     async def run(self, stop: asyncio.Event) -> None:
         outage = Outage("worker")
@@ -68,15 +69,6 @@ class Worker:
         finally:
             await self._retire()
 
-    async def _introduce(self) -> None:
-        self.site.partitions = await open_site(self._store, self.site.partitions)
-        described = [
-            word
-            for rank, game in enumerate(self.site.games.values())
-            for word in (game.id, wire.encode([rank, game.description]))
-        ]
-        await self._store.call(*scripts.DESCRIBE([keys.GAMES], *described))
-
     async def _retire(self) -> None:
         """Every batch is committed by now, so the leases can go to others at once."""
         try:
@@ -86,17 +78,19 @@ class Worker:
         except StoreError:
             log.warning("Redis is away, so this worker's leases are left to expire.")
         self.held.clear()
-        await self._bots.close()
+        await self._aside.close()
 
     async def _share_out(self) -> None:
         store, site = self._store, self.site
-        joined, workers, gateways, partitions = await store.call(
+        joined, workers, gateways, (partitions, rules) = await store.call(
             *scripts.HEARTBEAT([keys.WORKERS, keys.GATEWAYS, keys.SITE], self.id, ALIVE_MS)
         )
         self._next_roster = time.monotonic() + _ROSTER_SECONDS
         if joined or partitions is None:
             # Redis may have come back empty.
-            await self._introduce()
+            await open_site(store, site.partitions)
+        if joined or partitions is None or rules != self._shelf.revision:
+            await self._shelf.refresh(rules)
         site.partitions = max(site.partitions, int(partitions or 0))
         site.gateways = frozenset(gateway.decode() for gateway in gateways[::2])
         if gateways:
@@ -191,8 +185,8 @@ class Worker:
                 continue
             partition.committed(reply)
             stored.append(partition)
-            while partition.context.bot_jobs:
-                self._bots.start(partition.context.bot_jobs.pop())
+            while partition.context.jobs:
+                self._aside.start(partition.context.jobs.pop())
         return stored
 
     async def _deliver(self, partitions: list[Partition]) -> None:

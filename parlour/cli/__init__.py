@@ -4,11 +4,13 @@ from typing import Annotated
 
 import typer
 
+from .admin import admin
 from .discover import discover
 from .operations import add_operations
 from .play import play
 from .rules import rules
 from .simulate import simulate
+from .verify import verify
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -16,6 +18,14 @@ Host = Annotated[str | None, typer.Option(help="Address to listen on.", show_def
 Port = Annotated[int | None, typer.Option(help="Port to listen on.", show_default="8000")]
 RedisUrl = Annotated[
     str | None, typer.Option(help="The Redis to use.", show_default="redis://127.0.0.1:6379")
+]
+Rules = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rules",
+        metavar="URL_OR_FILE",
+        help="Add a game: a Python file, a folder of them, or a rules server. Repeatable.",
+    ),
 ]
 
 
@@ -37,15 +47,15 @@ def serve(
     redis_url: Annotated[
         str | None, typer.Option(help="Use this Redis, rather than starting one.")
     ] = None,
+    games: Rules = None,
     lan: Annotated[bool, typer.Option("--lan", help="Let phones on this network in.")] = False,
 ) -> None:
     """Run the whole site on this machine."""
     from .running import run_until_stopped
     from .services import run_site
 
-    run_until_stopped(
-        run_site, host=host, port=port, data_dir=data_dir, redis_url=redis_url, lan=lan or None
-    )
+    flags = {"host": host, "port": port, "data_dir": data_dir, "redis_url": redis_url}
+    run_until_stopped(run_site, **flags, rules=",".join(games or ()) or None, lan=lan or None)
 
 
 @app.command()
@@ -58,17 +68,19 @@ def gateway(host: Host = None, port: Port = None, redis_url: RedisUrl = None) ->
 
 
 @app.command()
-def worker(redis_url: RedisUrl = None) -> None:
+def worker(redis_url: RedisUrl = None, games: Rules = None) -> None:
     """Run one worker, which holds its share of the tables and applies the rules."""
     from .running import run_until_stopped
     from .services import run_worker
 
-    run_until_stopped(run_worker, redis_url=redis_url)
+    run_until_stopped(run_worker, redis_url=redis_url, rules=",".join(games or ()) or None)
 
 
 app.command()(play)
 app.command()(discover)
 app.command()(simulate)
+app.command()(verify)
+app.add_typer(admin, name="admin")
 app.add_typer(rules, name="rules")
 add_operations(app)
 

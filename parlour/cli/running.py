@@ -2,12 +2,15 @@
 
 import asyncio
 import contextlib
+import json
 import logging
 import resource
 import signal
 from collections.abc import Callable, Coroutine
+from datetime import UTC, datetime
 from typing import Any
 
+import prometheus_client
 import typer
 import uvloop
 
@@ -27,13 +30,53 @@ def run_until_stopped(
                 asyncio.get_running_loop().add_signal_handler(each, stop.set)
         await service(settings, stop)
 
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     _allow_many_sockets()
     try:
-        uvloop.run(stoppable(read_settings(**flags)))
+        settings = read_settings(**flags)
+        _set_up_logging(settings)
+        _serve_metrics(settings)
+        uvloop.run(stoppable(settings))
     except StartupError as error:
         typer.echo(str(error), err=True)
         raise typer.Exit(1) from None
+
+
+class _JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": record.getMessage(),
+        }
+        if record.exc_info:
+            line["traceback"] = self.formatException(record.exc_info)
+        return json.dumps(line)
+
+
+def _set_up_logging(settings: Settings) -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    if settings.log_format == "json":
+        logging.getLogger().handlers[0].setFormatter(_JsonLines())
+
+
+def tell_operator(settings: Settings, words: str) -> None:
+    """What a process says as it starts: plainly at a terminal, and else as one more log line."""
+    if settings.log_format == "json":
+        logging.getLogger("parlour").info(words)
+    else:
+        typer.echo(words)
+
+
+def _serve_metrics(settings: Settings) -> None:
+    if settings.metrics_port:
+        try:
+            prometheus_client.start_http_server(settings.metrics_port, settings.metrics_host)
+        except OSError as error:
+            raise StartupError(
+                f"Cannot serve metrics on port {settings.metrics_port} ({error.strerror}). "
+                "Give each process on a machine its own PARLOUR_METRICS_PORT."
+            ) from None
 
 
 def _allow_many_sockets() -> None:

@@ -4,14 +4,13 @@ import asyncio
 import ipaddress
 import socket
 
-import typer
-
 from ..gateway.service import Gateway, listen_on
 from ..shared.settings import Settings
 from ..shared.site import pause
-from ..worker.games import BUILT_IN
 from ..worker.service import Worker
-from .lan import about_the_network, announce
+from ..worker.shelf import own_games
+from .lan import about_the_network, announce, lan_addresses
+from .running import tell_operator
 from .stores import chosen_store, shared_store
 
 _EVERY_ADDRESS = "0.0.0.0"
@@ -22,22 +21,26 @@ async def run_gateway(settings: Settings, stop: asyncio.Event) -> None:
         async with shared_store(settings) as store:
             gateway = Gateway(settings, store, listener)
             await gateway.start()
-            typer.echo(f"Gateway {gateway.id} is at {_address_of(listener)}")
+            tell_operator(settings, f"Gateway {gateway.id} is at {_address_of(listener)}")
             await gateway.run(stop)
 
 
 async def run_worker(settings: Settings, stop: asyncio.Event) -> None:
     async with shared_store(settings) as store:
-        worker = Worker(settings, store, BUILT_IN)
+        worker = Worker(settings, store, own_games(settings))
         await worker.start()
-        typer.echo(f"Worker {worker.id} is using {store.address}")
+        tell_operator(settings, f"Worker {worker.id} is using {store.address}")
         await worker.run(stop)
 
 
 async def run_site(settings: Settings, stop: asyncio.Event) -> None:
+    games = own_games(settings)
     with listen_on(_EVERY_ADDRESS if settings.lan else settings.host, settings.port) as listener:
+        port = listener.getsockname()[1]
         async with chosen_store(settings) as (store, about_store), store:
-            worker, gateway = Worker(settings, store, BUILT_IN), Gateway(settings, store, listener)
+            worker, gateway = Worker(settings, store, games), Gateway(settings, store, listener)
+            if settings.lan:
+                gateway.hub.lan_address = next(iter(lan_addresses(port)), None)
             await worker.start()
             await gateway.start()
             async with asyncio.TaskGroup() as group:
@@ -46,12 +49,11 @@ async def run_site(settings: Settings, stop: asyncio.Event) -> None:
                 while not gateway.has_workers and not stop.is_set():
                     await pause(stop, 0.02)
                 if not stop.is_set():
-                    typer.echo(f"Parlour is running at {_address_of(listener)}")
+                    tell_operator(settings, f"Parlour is running at {_address_of(listener)}")
                     if settings.lan:
-                        port = listener.getsockname()[1]
-                        typer.echo(about_the_network(port))
+                        tell_operator(settings, about_the_network(port))
                         group.create_task(announce(port, stop))
-                    typer.echo(f"{about_store}\nPress Ctrl-C to stop.")
+                    tell_operator(settings, f"{about_store}\nPress Ctrl-C to stop.")
 
 
 def _address_of(listener: socket.socket) -> str:

@@ -73,6 +73,9 @@ def change(position: Position, effect: effects.LoggedEffect) -> Fact:
             position.owners = _written(position.owners, row, col, str(seat))
         case effects.Mark():
             position.marks += (effect,)
+        case effects.Award(seat, name):
+            if all((each.seat, each.name) != (seat, name) for each in position.awards):
+                position.awards += (effect,)
         case effects.Finish(scores, winners, ranks, reason):
             ranks = ranks or [1 if seat in winners else 2 for seat in range(position.seats)]
             position.result = Result(scores, winners, tuple(ranks), reason)

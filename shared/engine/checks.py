@@ -14,6 +14,7 @@ from ..rules.actions import (
     PickZone,
     Split,
 )
+from ..rules.description import NAME
 from ..rules.errors import RulesError
 from .position import Position, viewer_bit
 
@@ -75,6 +76,10 @@ def check(position: Position, effect: effects.Effect) -> None:
                 raise fault(effect, "rows", "each needs one cell for each column")
         case effects.Decorate():
             _check_seats(position, effect, "seat", [effect.seat])
+        case effects.Award():
+            _check_seats(position, effect, "seat", [effect.seat])
+            if not NAME.fullmatch(effect.name):
+                raise fault(effect, "name", "must be lower-case letters, digits, - and _")
         case effects.Teams():
             members = [seat for team in effect.teams for seat in team]
             _check_seats(position, effect, "teams", members)

@@ -163,7 +163,7 @@ def start(game: Game[Any], state: TableState, seats: int) -> Step:
 
 def apply(game: Game[Any], state: TableState, seat: int, prompt: int, move: Move) -> Step:
     """Take a seat's answer to its prompt. Raises `Refusal`, or `RulesError` for a faulty game."""
-    move = _checked(game, state.position, seat, prompt, move)
+    move = checked_move(game, state.position, seat, prompt, move)
     draft = Draft(state)
     del draft.position.prompts[seat]
     # The rules may change a list they are handed, and the log must hold the move as it was made.
@@ -197,7 +197,9 @@ def abandon(state: TableState) -> Step:
     return draft.step()
 
 
-def _checked(game: Game[Any], position: Position, seat: int, prompt_id: int, move: Move) -> Move:
+def checked_move(
+    game: Game[Any], position: Position, seat: int, prompt_id: int, move: Move
+) -> Move:
     prompt = position.prompts.get(seat)
     if prompt is None:
         raise Refusal("not_your_turn")

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from ..rules.actions import Action
-from ..rules.effects import Audience, Info, Mark, Reason, Sheet, Show
+from ..rules.effects import Audience, Award, Info, Mark, Reason, Sheet, Show
 from ..rules.text import Text
 
 Status: TypeAlias = Literal["open", "playing", "finished", "abandoned"]
@@ -59,6 +59,7 @@ class Position(Struct, omit_defaults=True):
     grid: tuple[str, ...] = ()
     owners: tuple[str, ...] = ()
     marks: tuple[Mark, ...] = ()
+    awards: tuple[Award, ...] = ()
     result: Result | None = None
 
     def next(self) -> "Position":

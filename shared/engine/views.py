@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple, TypeAlias
 
+from msgspec.structs import replace
+
 from ..rules import effects
 from ..rules.text import Text
 from .changes import Exposure, Fact, Opening
-from .position import Position, viewer_bit
+from .position import EVERYONE, Position, viewer_bit
 
 # JSON on its way to the wire. It may hold msgspec structs, which encode themselves.
 View: TypeAlias = dict[str, Any]
@@ -21,6 +23,20 @@ class Seen(NamedTuple):
 def see(position: Position, facts: Iterable[Fact], seat: int | None) -> Seen:
     """One viewer's view of a position, and of the facts that led to it."""
     return Seen(_view(position, seat), events_for(facts, seat))
+
+
+def see_all(position: Position, facts: Iterable[Fact]) -> Seen:
+    """A spectator's view with every card face up. Only for the replay of a finished game."""
+
+    def face_up(hidden: Position) -> Position:
+        return replace(hidden, visible=dict.fromkeys(hidden.visible, EVERYONE), faces={})
+
+    def exposed(fact: Fact) -> Fact:
+        if isinstance(fact, Exposure):
+            return fact._replace(viewers=(EVERYONE,) * len(fact.cards))
+        return Opening(face_up(fact.position)) if isinstance(fact, Opening) else fact
+
+    return see(face_up(position), map(exposed, facts), None)
 
 
 def events_for(facts: Iterable[Fact], seat: int | None) -> list[Event]:
@@ -107,6 +123,6 @@ def _event(fact: Fact, seat: int | None) -> Event | None:
             return {"effect": "start", "zones": _zones(position, seat)}
         case effects.Decorate() | effects.Teams() | effects.Finish() | effects.Abandon():
             return fact
-        case effects.NewGrid() | effects.Place() | effects.Mark():
+        case effects.NewGrid() | effects.Place() | effects.Mark() | effects.Award():
             return fact
     return None

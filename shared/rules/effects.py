@@ -111,6 +111,12 @@ class Prompt(_Effect, frozen=True):
     actions: Sequence[Action] = ()
 
 
+class Award(_Effect, frozen=True):
+    seat: int
+    name: str
+    label: Text
+
+
 class Again(_Effect, frozen=True):
     pass
 
@@ -148,6 +154,7 @@ Effect: TypeAlias = (
     | Mark
     | Say
     | Prompt
+    | Award
     | Again
     | Finish
 )

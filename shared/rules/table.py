@@ -152,6 +152,10 @@ class Table(Generic[State]):
         """Ask a seat for one of these actions. With none, withdraw the seat's prompt."""
         self._surface.apply(effects.Prompt(seat, text, tuple(map(self._spelt_out, actions))))
 
+    def award(self, seat: int, name: str, label: Text) -> None:
+        """Give an achievement. It reaches the player's profile when the game is finished."""
+        self._surface.apply(effects.Award(seat, name, label))
+
     def again(self) -> None:
         """Have `Game.resume` called after this call, as part of the same move."""
         self._surface.apply(effects.Again())

@@ -1,4 +1,5 @@
 import json
+import re
 
 from parlour.testing import LocalTable
 from parlour.worker.games import BUILT_IN
@@ -14,9 +15,9 @@ async def test_nothing_is_lost_repeated_or_leaked_whatever_dies(tmp_path):
 
 async def test_the_checker_fails_when_the_fence_is_removed(tmp_path):
     report = await run(
-        tmp_path, games=12, seed=1, troubles=2, at_once=12, patience=20, fenced=False
+        tmp_path, games=12, seed=1, troubles=2, at_once=12, patience=15, fenced=False
     )
-    assert any("log" in fault or "history" in fault for fault in report.faults), report
+    assert any(re.match(r"\d+-\w+: ", fault) for fault in report.faults), report
 
 
 def test_the_leak_finder_sees_a_card_of_another_hand():

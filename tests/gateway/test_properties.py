@@ -50,7 +50,10 @@ def ask(socket, **request):
 def greeted(site):
     with connect(socket_url(site.url), proxy=None) as socket:
         ask(socket, type="hello", id="hello", protocol=1, name="Ada")
-        yield socket
+        try:
+            yield socket
+        except ConnectionClosed as closed:
+            assert closed.rcvd.code in (1009, wire.SIGNED_OUT)
 
 
 @settings(max_examples=150)
@@ -59,12 +62,8 @@ def test_every_frame_gets_one_answer(live, sent):
     with greeted(live) as socket:
         for frame in sent:
             socket.send(frame)
-            try:
-                while "id" not in (answer := json.loads(socket.recv(30))):
-                    pass
-            except ConnectionClosed as closed:
-                assert closed.rcvd.code == 1009
-                return
+            while "id" not in (answer := json.loads(socket.recv(30))):
+                pass
             assert answer.get("code") != "internal_error"
         assert ask(socket, type="ping", id="last")["type"] == "ok"
 
@@ -89,7 +88,7 @@ def test_arbitrary_bytes_end_in_a_close(live, upgraded, data):
 
 steps = st.tuples(
     st.integers(0, 2),
-    st.sampled_from([*TYPES, "act", "act", "watch", "create", "join"]),
+    st.sampled_from([*sorted(set(TYPES) - {"sign_out", "delete_account"}), "act", "act", "watch", "create", "join"]),
     st.integers(0, 50),
 )
 
@@ -104,6 +103,8 @@ def test_valid_requests_in_any_order_are_each_answered(live, script):
             fields = {"table": table, "protocol": 1, "name": "Bo", "after": pick, "prompt": pick}
             fields |= {"game": ("pisti", "blotto")[pick % 2], "seats": 2, "bots": pick % 3 // 2}
             fields |= {"level": "random", "action": "allocate", "value": [20] * 5}
+            fields |= {"order": [1, 0], "seat": 1, "text": "hi", "manual": pick % 5 == 0}
+            fields |= {"username": f"u{pick}", "password": "x" * 8, "new_password": "y" * 8}
             if type == "act":
                 view = ask(socket, type="watch", id=f"look{number}", table=table).get("view", {})
                 if prompt := view.get("prompt"):

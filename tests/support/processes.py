@@ -26,6 +26,7 @@ def free_port():
     for port in _ports:
         with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
             return port
+    raise AssertionError("the ports ran out")
 
 
 def wait_until(condition, what, seconds=60):

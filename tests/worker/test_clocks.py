@@ -6,7 +6,7 @@ import contextlib
 import pytest
 
 from parlour.client import RequestError
-from parlour.worker import referee
+from parlour.worker.tables import referee
 from tests.support.playing import any_move, move, play_out, seat_two
 from tests.support.site import eventually
 

@@ -177,6 +177,9 @@ def end_hand(table: Table[State]) -> None:
     state, contract = table.state, table.state.contract
     state.played.append(contract)
     made = contract.points > 0
+    if contract.books[contract.side] == 13:
+        for member in display.SIDES[contract.side]:
+            table.award(member, "boston", text("award.boston"))
     table.say(
         text(
             "made" if made else "set",

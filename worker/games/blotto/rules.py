@@ -65,4 +65,6 @@ def fight(table: Table[State]) -> None:
     )
     for seat, score in enumerate(scores):
         table.info(f"score:{seat}", score)
+        if score >= 4:
+            table.award(seat, "rout", text("award.rout"))
     table.finish(scores, [seat for seat, score in enumerate(scores) if score == max(scores)])

@@ -184,6 +184,8 @@ def lay_out(table: Table[State], knocker: int, *, big_gin: bool) -> None:
         f"won.{kind}", who=winner, count=points, knocker=knock.deadwood, defender=reply.deadwood
     )
     table.say(verdict)
+    if kind in ("gin", "big_gin", "undercut"):
+        table.award(winner, kind, text(f"award.{kind}"))
     display.show_hands(table, verdict, {knocker: knock, defender: reply})
     end_hand(table, only_for(winner, points))
 

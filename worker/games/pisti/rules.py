@@ -117,6 +117,9 @@ def capture(table: Table[State], seat: int, card: str, bonus: int) -> None:
     gained = points(taken) + bonus
     line = "pisti" if bonus else "captures_points" if gained else "captures"
     table.say(text(line, who=seat, card=card, cards=len(taken), count=gained))
+    if bonus:
+        feat = "jack_pisti" if rank(card) == "J" else "pisti"
+        table.award(seat, feat, text(f"award.{feat}"))
     if table.state.last_capturer is None:
         table.reveal("pile")
         table.say(text("turned_up", cards=taken[:3]))

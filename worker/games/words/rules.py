@@ -96,6 +96,8 @@ def score(table: Table[State], seat: int, run: Run, direction: str) -> None:
     table.mark(run.cells(state.cell, direction), seat)
     table.say(text("scores", who=seat, word=word.upper(), way=text(direction), points=len(word)))
     table.info(f"score:{seat}", state.score(seat))
+    if len(word) >= 6:
+        table.award(seat, "long_word", text("award.long_word"))
     rows = [
         (text("player", who=each), ", ".join(state.words_of(each)).upper())
         for each in range(table.seats)

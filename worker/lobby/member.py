@@ -1,15 +1,29 @@
-"""One player in the lobby's memory: their record, their sockets, and their ticket's grace."""
+"""What lives in the lobby's memory: players, and the usernames and invitations they claim."""
 
 from collections.abc import Callable, Iterable
 
-from ..shared import batches, keys, wire
-from ..shared.records import PlayerRecord
-from ..shared.store import Call
-from .keeper import Context, Resident, Watcher
-from .receipts import Receipts
+from ...shared import batches, keys, wire
+from ...shared.players import PlayerRecord
+from ...shared.store import Call
+from ..keeper import Context, Resident, Watcher
+from ..receipts import Receipts
 
+DAY_MS = 24 * 60 * 60 * 1000
 # Long enough to reload a page. A ticket is not matched while its player is away.
 _TICKET_GRACE_SECONDS = 20
+# For a guest who has never finished a game. Their token works on, as a new record.
+_PASSER_BY_DAYS = 7
+
+
+class Claim(Resident):
+    """A username and its owner's id, or an invitation; None if it is free, or is not good."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, claim_id: str, value: str | None) -> None:
+        super().__init__(claim_id, Receipts(""))
+        self.value = value
+        self.armed = None
 
 
 class Member(Resident):
@@ -33,16 +47,21 @@ class Member(Resident):
         if record.ticket is None:
             self.armed = None
 
-    def send_standing(self, watchers: Iterable[Watcher]) -> None:
+    def _send(self, watchers: Iterable[Watcher], frame: bytes, note: bytes) -> None:
         for gateway, socket in watchers:
+            self._context.links.send(gateway, [socket], frame, note)
+
+    def send_standing(self, watchers: list[Watcher]) -> None:
+        if watchers:
             frame = wire.encode(wire.NewStanding(self.record.standing()))
-            self._context.links.send(gateway, [socket], frame)
+            self._send(watchers, frame, batches.NO_NOTE)
 
     def send_match(self, watchers: Iterable[Watcher]) -> None:
         if match := self.record.announced_match:
-            frame = wire.encode(wire.Matched(match.table))
-            for gateway, socket in watchers:
-                self._context.links.send(gateway, [socket], frame, batches.MATCHED)
+            self._send(watchers, wire.encode(wire.Matched(match.table)), batches.MATCHED)
+
+    def refresh(self, watchers: Iterable[Watcher]) -> None:
+        self._send(watchers, b"", batches.REFRESH)
 
     def watched(self) -> bool:
         return bool(self.watchers or self.record.ticket)
@@ -67,13 +86,19 @@ class Member(Resident):
                 self._lapse(self)
                 due = None
         if self.changed:
-            self.send_standing(watcher for watcher, wanted in self.watchers.items() if wanted)
+            self.send_standing([watcher for watcher, wanted in self.watchers.items() if wanted])
         return due
 
     def writes(self) -> list[Call]:
         if not self.changed:
             return []
         self.changed = False
-        if self.record.ticket or self.record.tables:
-            return [("SET", keys.player(self.id), wire.encode(self.record))]
-        return [("DEL", keys.player(self.id))]
+        record, key = self.record, keys.player(self.id)
+        played = bool(record.stats or record.bot_stats)
+        if record.has_account or record.barred or record.ticket or record.tables:
+            store: Call = ("SET", key, wire.encode(record))
+            return [store, ("PERSIST", keys.history(self.id))] if played else [store]
+        days = self._context.site.settings.keep_days
+        kept = round(DAY_MS * (days if played else min(days, _PASSER_BY_DAYS)))
+        store = ("SET", key, wire.encode(record), "PX", kept)
+        return [store, ("PEXPIRE", keys.history(self.id), kept)] if played else [store]

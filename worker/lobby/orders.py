@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..shared import wire
-from ..shared.commands import OpenTable, ReplyTo
-from ..shared.refusals import Refusal
-from ..shared.rules.description import Description, Scalar
-from ..shared.rules.game import Game
-from .bots import RANDOM_LEVEL
+from ...shared import wire
+from ...shared.commands import OpenTable
+from ...shared.records import ReplyTo, Seat
+from ...shared.refusals import Refusal
+from ...shared.rules.description import Description, Scalar
+from ...shared.rules.game import Game
+from ..jobs import checked_level
 
 
 def described(games: Mapping[str, Game[Any]], game_id: str, seats: int) -> Description:
@@ -20,16 +21,16 @@ def described(games: Mapping[str, Game[Any]], game_id: str, seats: int) -> Descr
     return game.description
 
 
-def checked_options(game: Description, given: Mapping[str, Any]) -> dict[str, Scalar]:
+def checked_options(game: Description, given: Mapping[str, Any] | None) -> dict[str, Scalar]:
     options = {option.name: option for option in game.options}
-    for name, value in given.items():
+    for name, value in (given or {}).items():
         option = options.get(name)
         if option is None:
             raise Refusal("unknown_option", options=list(options) or "none")
         if not option.allows(value):
             values = [wire.encode(each).decode() for each in option.values]
             raise Refusal("bad_option", option=name, allowed=values or f"{option.min}–{option.max}")
-    return game.with_defaults(given)
+    return game.with_defaults(given or {})
 
 
 def order_for(
@@ -40,22 +41,18 @@ def order_for(
     reply: ReplyTo,
 ) -> OpenTable:
     game = described(games, request.game, request.seats)
-    options = checked_options(game, request.options or {})
+    options = checked_options(game, request.options)
     if not 0 <= request.bots < request.seats:
         raise Refusal("bad_bots", limit=request.seats - 1)
-    levels = game.bots or (RANDOM_LEVEL,)
-    if request.level not in (None, RANDOM_LEVEL, *levels):
-        raise Refusal("bad_level", levels=levels)
-    strangers = request.public and request.bots < request.seats - 1
+    level, free = checked_level(game, request.level), request.seats - 1 - request.bots
     return OpenTable(
         table,
         game.id,
-        request.seats,
-        [host],
+        [Seat(host), *[Seat()] * free, *[Seat(bot=level)] * request.bots],
         options,
-        request.clock or ("fast" if strangers else "none"),
+        request.clock or ("fast" if request.public and free else "none"),
         request.public,
-        request.bots,
-        request.level or levels[0],
+        request.manual,
+        host.id,
         reply,
     )

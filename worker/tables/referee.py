@@ -4,19 +4,21 @@ move. docs/guarantees.md states these rules for players."""
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from ..shared.records import Seat, TableRecord
-from ..shared.settings import Settings
-from ..shared.site import ALIVE_MS
-from ..shared.wire import Clock
+from ...shared.records import Seat, TableRecord
+from ...shared.settings import Settings
+from ...shared.site import ALIVE_MS
+from ...shared.wire import Clock
 
 TIMEOUTS_IN_A_ROW = 3
 PATIENCE_MS = 7 * 24 * 60 * 60 * 1000
-_PACE: dict[Clock, int] = {"fast": 1, "relaxed": 5, "none": 0}
+_PACE: dict[Clock, int] = {"fast": 1, "relaxed": 5, "none": 0, "leisure": 0}
 # Someone who is sharing a link from a phone has had to leave the page to do so.
 _LINK_PACE = 5
 
 
 def turn_ms(clock: Clock, settings: Settings) -> int:
+    if clock == "leisure":
+        return round(settings.challenge_turn_seconds * 1000)
     return round(settings.turn_seconds * 1000 * _PACE[clock])
 
 
@@ -46,7 +48,7 @@ class Referee:
         record = self._record
         position = record.state.position
         record.last_move = now
-        if record.turn_ms:
+        if record.turn_ms and (not record.is_challenge or record.complete):
             for index, seat in enumerate(record.seats):
                 prompt = position.prompts.get(index)
                 if prompt is None:
@@ -54,10 +56,12 @@ class Referee:
                 elif prompt.id == position.seq:
                     seat.deadline = now + record.turn_ms
 
-    def note_presence(self, present: Callable[[int], bool], now: int) -> bool:
-        """Returns whether anything changed."""
+    def note_presence(self, present: Callable[[int], bool], now: int, only: int | None) -> bool:
+        """Look at one seat, or with None at all. Returns whether anything changed."""
         changed = False
         for index, seat in self._people():
+            if only not in (None, index):
+                continue
             if not present(index):
                 # Gateways get a moment to renew their watches before anyone is shown as away.
                 if seat.away_since is None and now >= self._loaded_at + ALIVE_MS:
@@ -75,7 +79,12 @@ class Referee:
 
     def cut_off(self, index: int, now: int) -> None:
         # A gateway's death is noticed only when its heartbeat has lapsed.
-        self._cut_off.setdefault(index, now - ALIVE_MS)
+        if _PACE[self._record.clock]:
+            self._cut_off.setdefault(index, now - ALIVE_MS)
+
+    def accept(self, index: int, now: int) -> None:
+        self._record.seats[index].invited = False
+        self.restart(now)
 
     def give_back(self, index: int, now: int) -> bool:
         """A player is back in their seat. Returns whether the room has changed."""
@@ -90,23 +99,34 @@ class Referee:
 
     def restart(self, now: int) -> None:
         """Give everyone their whole turn and grace again."""
-        self._loaded_at = now
-        for seat in self._record.seats:
-            if seat.deadline is not None:
-                seat.deadline = now + self._record.turn_ms
+        record = self._record
+        for index, seat in enumerate(record.seats):
+            if seat.away_since is not None:
+                seat.away_since = now
+            if record.turn_ms and record.complete and index in record.state.position.prompts:
+                seat.deadline = now + record.turn_ms
 
     def _turn_ends(self, index: int, seat: Seat) -> int | None:
-        return None if seat.held or index in self._cut_off else seat.deadline
+        stopped = seat.held or index in self._cut_off or self._waits_for_rules
+        return None if stopped else seat.deadline
+
+    @property
+    def _waits_for_rules(self) -> bool:
+        return bool(self._record.paused or self._record.turns or self._record.starting)
 
     def _grace_ends(self, seat: Seat) -> int | None:
         record = self._record
-        if record.state.position.status == "open":
+        if seat.away_since is None or self._waits_for_rules:
+            return None
+        if record.state.position.status == "open" and not record.is_challenge:
             pace = 1 if record.public else _LINK_PACE
         else:
             pace = _PACE[record.clock]
-        if seat.away_since is None or not pace:
-            return None
-        return max(seat.away_since, self._loaded_at) + self._grace_ms * pace
+        return max(seat.away_since, self._loaded_at) + self._grace_ms * pace if pace else None
+
+    def _patience_ends(self) -> int:
+        # However long a turn may be, its deadline comes first.
+        return self._record.last_move + max(PATIENCE_MS, 2 * self._record.turn_ms)
 
     def timed_out(self, index: int, settled: int) -> bool:
         seat = self._record.seats[index]
@@ -121,12 +141,17 @@ class Referee:
             for index, seat in people
             if (ends := self._grace_ends(seat)) is not None and ends <= settled
         ]
-        if record.last_move + PATIENCE_MS <= settled or all(
+        if self._patience_ends() <= settled or all(
             seat.held or index in gone for index, seat in people
         ):
             return Ruling("abandon")
         if record.state.position.status == "open":
             return None
+        if record.is_challenge:
+            late = [index for index, _ in people if self.timed_out(index, settled)]
+            if len(late) == len(people):
+                return Ruling("abandon")
+            return Ruling("forfeit", late[0]) if late else None
         small = len(record.seats) <= 2
         somebody_here = any(seat.away_since is None for _, seat in people)
         for index, seat in people:
@@ -144,12 +169,12 @@ class Referee:
 
     def next_due(self, settled: int) -> int:
         times: list[int | None] = [
-            self._record.last_move + PATIENCE_MS,
+            self._patience_ends(),
             self._loaded_at + ALIVE_MS,
         ]
         for index, seat in self._people():
             times += (self._turn_ends(index, seat), self._grace_ends(seat))
-        if self._record.state.position.status == "open":
+        if self._record.state.position.status == "open" and not self._record.is_challenge:
             # If this worker dies, the next must come to see whether the host is still there.
             times.append(settled + self._grace_ms)
         return min(each for each in times if each is not None and each > settled)

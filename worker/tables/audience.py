@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import msgspec
 
-from ..shared import wire
-from ..shared.commands import ReplyTo
-from ..shared.engine.changes import Fact
-from ..shared.engine.log import replay
-from ..shared.engine.position import Position
-from ..shared.engine.views import Seen, events_for, labels_for, see
-from ..shared.records import TableRecord
-from .keeper import Context, Watcher
+from ...shared import wire
+from ...shared.engine.changes import Fact
+from ...shared.engine.log import replay
+from ...shared.engine.position import Position
+from ...shared.engine.views import Seen, events_for, labels_for, see
+from ...shared.records import ReplyTo, TableRecord
+from ..keeper import Context, Watcher
 
 
 class Audience:
@@ -31,6 +30,15 @@ class Audience:
 
     def includes(self, seat: int) -> bool:
         return seat in self._by_seat
+
+    def has(self, watcher: Watcher) -> bool:
+        return watcher in self._watchers
+
+    def tell(self, message: wire.Message) -> None:
+        frame = wire.encode(message)
+        for gateways in self._by_seat.values():
+            for gateway, sockets in gateways.items():
+                self._context.links.send(gateway, sockets, frame)
 
     def add(self, watcher: Watcher, player: str) -> None:
         self.remove(watcher)
@@ -56,7 +64,6 @@ class Audience:
         watchers, self._watchers, self._by_seat = self._watchers, {}, {}
         for watcher, player in watchers.items():
             self.add(watcher, player)
-        self.room_changed = True
 
     def show(
         self,

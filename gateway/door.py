@@ -1,0 +1,144 @@
+"""The requests that establish or change who a socket is. Most of them must read Redis."""
+
+from typing import Literal, NamedTuple
+
+from ..shared import keys, wire
+from ..shared.commands import Account, AccountAction, Doubt
+from ..shared.names import checked_name, find_usernames, folded, player_of
+from ..shared.players import PlayerRecord, decode_player, invitation_digest
+from ..shared.records import ReplyTo, decode_table
+from ..shared.refusals import Refusal
+from . import passwords
+from .hub import Hub
+from .identity import Pass, check_door, new_guest, still_good
+
+
+class Welcome(NamedTuple):
+    held: Pass
+    tables: list[str]
+    named_by: Literal["guest", "embedder"] | None = None
+
+
+async def record_of(hub: Hub, player: str) -> PlayerRecord | None:
+    stored = await hub.store.call("GET", keys.player(player))
+    return decode_player(stored) if stored else None
+
+
+async def admitted(hub: Hub, held: Pass) -> tuple[Pass, PlayerRecord | None]:
+    record = await record_of(hub, held.player.id)
+    held = still_good(held, record)
+    check_door(hub.settings, held, record)
+    return held, record
+
+
+class Door:
+    def __init__(self, hub: Hub, address: str) -> None:
+        self._hub = hub
+        self._address = address
+
+    def let_guest_in(self, name: str | None) -> Welcome:
+        held = new_guest(checked_name(name or ""))
+        check_door(self._hub.settings, held, None)
+        self._count_newcomer()
+        return Welcome(held, [], "guest")
+
+    async def greet(self, hello: wire.Hello, current: Pass | None) -> Welcome:
+        tokens = self._hub.tokens
+        if hello.jwt is not None:
+            fresh = tokens.read_embedded(hello.jwt)
+            record = await record_of(self._hub, fresh.player.id)
+            fresh = fresh._replace(epoch=record.epoch if record else 0)
+            still_good(fresh, record)
+            return Welcome(fresh, await self._tables_of(record), "embedder")
+        known = tokens.read(hello.token) if hello.token is not None else current
+        assert known is not None, "a hello with no proof, on a new socket, is a guest's"
+        name = None if hello.name is None else checked_name(hello.name)
+        held, record = await admitted(self._hub, known)
+        tables = await self._tables_of(record)
+        if name is None or held.player.account:
+            return Welcome(held, tables)
+        return Welcome(held._replace(player=wire.Player(held.player.id, name)), tables, "guest")
+
+    async def sign_in(self, request: wire.SignIn) -> Welcome:
+        hub = self._hub
+        found = await hub.store.call(*find_usernames(request.username, exact=True))
+        record = await record_of(hub, player_of(found[0])) if found else None
+        await self._check_password(request.username, record, request.password)
+        assert record is not None
+        held = still_good(Pass(record.player, record.epoch), record)
+        check_door(hub.settings, held, record)
+        return Welcome(held, await self._tables_of(record))
+
+    async def register(self, request: wire.Register, held: Pass | None, reply: ReplyTo) -> Account:
+        hub, name = self._hub, checked_name(request.username)
+        if request.token is not None:
+            held = hub.tokens.read(request.token)
+        if hub.settings.admit == "invited" and not request.invitation:
+            raise Refusal("invited_only")
+        if held:
+            player = still_good(held, await record_of(hub, held.player.id)).player.id
+        else:
+            # A repeat of this request, through any gateway, must be the same player's.
+            player = hub.tokens.derived_id(f"register:{request.id}:{name}:{request.password}")
+        self._count_newcomer()
+        invitation = invitation_digest(request.invitation) if request.invitation else None
+        password = await hub.passwords.hashed(request.password)
+        return Account("register", player, reply, name, password, invitation)
+
+    async def change(
+        self,
+        request: wire.SignOut | wire.SetPassword | wire.DeleteAccount,
+        held: Pass,
+        reply: ReplyTo,
+    ) -> Account:
+        action: AccountAction = "sign_out"
+        record, password = await record_of(self._hub, held.player.id), ""
+        still_good(held, record)
+        if isinstance(request, wire.SetPassword):
+            action, password = "password", await self._hub.passwords.hashed(request.new_password)
+        elif isinstance(request, wire.DeleteAccount):
+            action = "delete"
+        if record and record.password and not isinstance(request, wire.SignOut):
+            try:
+                await self._check_password(record.name, record, request.password)
+            except Refusal:
+                if not isinstance(request, wire.SetPassword):
+                    raise
+                # A repeat of a change that went through has the old password wrong by now.
+                await self._check_password(record.name, record, request.new_password)
+        return Account(action, held.player.id, reply, password=password)
+
+    def _count_newcomer(self) -> None:
+        if not self._hub.addresses.admit_guest(self._address):
+            raise Refusal("too_many_guests")
+
+    async def _check_password(self, name: str, record: PlayerRecord | None, given: str) -> None:
+        hub, account = self._hub, folded(name)
+        limits = {
+            f"both:{self._address}:{account}": passwords.TRIES_PER_ACCOUNT_AND_ADDRESS,
+            f"account:{account}": passwords.TRIES_PER_ACCOUNT,
+        }
+        if hub.settings.rate_limit:
+            limits[f"address:{self._address}"] = passwords.TRIES_PER_ADDRESS
+        digests = {hub.tokens.digest(words): limit for words, limit in limits.items()}
+        await hub.passwords.check(record.password if record else None, given, digests)
+
+    async def _tables_of(self, player: PlayerRecord | None) -> list[str]:
+        """The lobby hears of a game's end a moment late, so each table is asked too."""
+        if player is None:
+            return []
+        stored = await self._hub.store.run([("GET", keys.table(each)) for each in player.tables])
+        statuses = {
+            record.id: record.state.position.status
+            for record in map(decode_table, filter(None, stored))
+            if not record.state.position.over and record.seat_of(player.id) is not None
+        }
+        # After a Redis failover the two can disagree for good, unless the lobby asks again.
+        doubts = [
+            table
+            for table, sitting in player.tables.items()
+            if sitting.info is None or sitting.info.status != statuses.get(table)
+        ]
+        if doubts:
+            self._hub.relay.send(keys.LOBBY, Doubt(player.id, doubts))
+        return list(statuses)

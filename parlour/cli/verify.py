@@ -1,0 +1,64 @@
+"""`parlour verify`: confirms a finished game's shuffles from its revealed seed."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+_MOST_BYTES = 64 << 20
+
+
+def _read(source: str, token: str | None) -> bytes:
+    import urllib.request
+
+    if not source.startswith(("http://", "https://")):
+        return Path(source).read_bytes()
+    # The address of the table's page, or of its replay's, will do.
+    url = re.sub(r"/[tr]/([^/?#]+)/?([?#].*)?$", r"/api/tables/\1/replay", source)
+    request = urllib.request.Request(url)
+    if token:
+        request.add_unredirected_header("Authorization", f"Bearer {token}")
+    with urllib.request.urlopen(request, timeout=15) as response:
+        body: bytes = response.read(_MOST_BYTES)
+        return body
+
+
+def verify(
+    replay: Annotated[str, typer.Argument(help="A saved replay, or a finished table's address.")],
+    seed_hash: Annotated[
+        str | None, typer.Option("--hash", help="The hash that the table showed when it began.")
+    ] = None,
+    token: Annotated[
+        str | None, typer.Option(envvar="PARLOUR_TOKEN", help="For a site with a closed door.")
+    ] = None,
+) -> None:
+    """Confirm every shuffle of a finished game, or name the first that differs."""
+    import json
+    from urllib.error import HTTPError
+
+    import msgspec
+
+    from ..shared.engine.fairness import Unfair, verify_shuffles
+    from ..shared.engine.log import Entry
+
+    try:
+        # The standard parser, because it also reads a file that was saved as UTF-16 or with a BOM.
+        body = json.loads(_read(replay, token))
+        entries = msgspec.convert(body["log"], list[Entry])
+        shown = body["room"]["seed_hash"]
+        count = verify_shuffles(entries, body["room"]["seed"], (seed_hash or shown).strip().lower())
+    except Unfair as error:
+        problem = str(error)
+    except HTTPError as error:
+        why = {404: "no finished game is there", 401: "it needs --token"}
+        problem = f"Cannot fetch the replay: {why.get(error.code, f'status {error.code}')}."
+    except OSError as error:
+        problem = f"Cannot read {replay}: {error.strerror or getattr(error, 'reason', error)}."
+    except (ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError):
+        problem = "That is not a replay. Save one from /api/tables/ID/replay, with no query."
+    else:
+        typer.echo(f"Confirmed {count} of {count} shuffles, from the seed whose hash is {shown}.")
+        return
+    typer.echo(problem, err=True)
+    raise typer.Exit(1)

@@ -1,0 +1,72 @@
+"""Challenges. The lobby alone decides them, so two players never have two in one game."""
+
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from ...shared import keys, wire
+from ...shared.commands import Accepting, OpenTable, Relayed
+from ...shared.players import Sitting
+from ...shared.records import ReplyTo, Seat
+from ...shared.refusals import Refusal
+from .member import Member
+from .orders import checked_options, described
+
+if TYPE_CHECKING:
+    from .lobby import Lobby
+
+
+def _table_against(member: Member, game: str, rival: str) -> str | None:
+    sittings = member.record.tables.items()
+    return next((table for table, at in sittings if (at.game, at.rival) == (game, rival)), None)
+
+
+def _table_between(first: Member, second: Member, game: str) -> str | None:
+    return _table_against(first, game, second.id) or _table_against(second, game, first.id)
+
+
+def challenge(lobby: "Lobby", member: Member, request: wire.Challenge, reply: ReplyTo) -> None:
+    context, player = lobby.context, member.record.player
+    game = described(context.site.games, request.game, 2)
+    options = checked_options(game, request.options)
+    if request.opponent == member.id:
+        raise Refusal("challenge_self")
+    rival = None if request.opponent is None else lobby.known_member(request.opponent)
+
+    if table := member.receipts.outcome(request.id):
+        lobby.tell_table(Relayed(table, player, wire.Join(request.id, table), reply))
+        return
+    table = _table_between(member, rival, game.id) if rival else _table_against(member, game.id, "")
+    if table:
+        # To challenge back is to accept.
+        lobby.tell_table(Relayed(table, player, request, reply))
+        return
+
+    lobby.check_room_for_one_more(member)
+    table = keys.new_table_id(context.site.partitions)
+    if rival:
+        waiting = sum(sitting.invited for sitting in rival.record.tables.values())
+        if waiting >= context.site.settings.tables_per_player:
+            raise Refusal("too_many_invitations")
+        rival.record.tables[table] = Sitting(game.id, rival=member.id, invited=True)
+        rival.changed = True
+    member.record.tables[table] = Sitting(game.id, rival=rival.id if rival else "")
+    member.receipts.grant(request.id, context.clock.now, table)
+    member.changed = True
+    seats = [Seat(player), Seat(rival.record.player, invited=True) if rival else Seat()]
+    public = rival is None and request.public
+    lobby.tell_table(
+        OpenTable(table, game.id, seats, options, "leisure", public, host=member.id, reply=reply)
+    )
+
+
+def vet(lobby: "Lobby", accepting: Accepting) -> None:
+    """Let someone take up an open challenge, unless they and the challenger already have one."""
+    join = accepting.join
+    member, challenger = lobby.member(join.player.id), lobby.member(accepting.challenger)
+    table = _table_between(member, challenger, accepting.game)
+    if table is None:
+        table = join.table
+        member.record.tables[table] = Sitting(accepting.game, rival=challenger.id)
+        member.changed = True
+    lobby.tell_table(replace(join, table=table, vetted=True))

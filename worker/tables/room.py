@@ -1,0 +1,176 @@
+"""One table in a worker's memory: its record and log, its watchers, and what must be stored."""
+
+from collections.abc import Sequence
+
+from ...shared import keys, wire
+from ...shared.engine import play
+from ...shared.records import ReplyTo, TableRecord, pack_log, unpack_log
+from ...shared.store import Call
+from ..keeper import Context, Resident, Watcher
+from ..receipts import KEEP_MS, Receipts
+from .audience import Audience
+from .chat import Chat
+from .news import calling, news_of
+from .referee import Referee
+from .stand_ins import StandIns
+from .turns import Turns
+
+_DAY_MS = 24 * 60 * 60 * 1000
+
+
+class Room(Resident):
+    __slots__ = (
+        *("_called", "_changed", "_packed", "_stand_ins", "_stored_lines"),
+        *("audience", "chat", "context", "lines", "record", "referee", "turns"),
+    )
+
+    def __init__(
+        self,
+        context: Context,
+        record: TableRecord,
+        requests: Sequence[bytes] = (),
+        lines: Sequence[bytes] = (),
+        packed: bytes | None = None,
+        chat: Sequence[bytes] = (),
+    ) -> None:
+        key = keys.table(record.id)
+        super().__init__(record.id, Receipts(f"{key}:requests", requests))
+        self.context = context
+        self.record = record
+        #: The log while the game is under way. Afterwards it is only kept packed.
+        self.lines = list(lines)
+        self.audience = Audience(context, record)
+        self.chat = Chat(f"{key}:chat", chat)
+        self.referee = Referee(record, context.site.settings, context.clock.loaded_at)
+        self.turns = Turns(self)
+        self._stand_ins = StandIns(self)
+        self._stored_lines = len(lines)
+        self._packed = packed
+        self._called = calling(record)
+        self._changed = False
+
+    def changed(self, *, room: bool) -> None:
+        """The record must be stored, and with `room`, watchers must be sent their `room` again."""
+        self._changed = True
+        self.audience.room_changed |= room
+
+    def report(
+        self,
+        reply: ReplyTo | None = None,
+        seat: int | None = None,
+        left: Sequence[str] = (),
+        *,
+        ending: bool = False,
+    ) -> None:
+        """Tell the lobby how the table stands."""
+        watching = self.audience.includes if ending else None
+        news = news_of(self.record, self.context.clock, reply, seat, left, watching)
+        self.context.outbox.send(keys.LOBBY, news)
+        self._called = calling(self.record)
+
+    def advance(self, step: play.Step, asker: tuple[int, ReplyTo] | None = None) -> None:
+        before, after = self.record.state.position, step.state.position
+        self.record.state = step.state
+        self.lines.append(step.line)
+        self.referee.start_clocks(self.context.clock.now)
+        # At the end the room gains the seed.
+        self.changed(room=after.over)
+        if after.over:
+            self.turns.drop_waiting()
+            self.report(ending=True)
+        self.audience.show(before, step.facts, asker)
+
+    def watch(
+        self, watcher: Watcher, player: str, request: str | None = None, after: int | None = None
+    ) -> None:
+        """`request` is None when a gateway renews the watch, which is no sign of the player."""
+        seat, position = self.record.seat_of(player), self.record.state.position
+        self.audience.add(watcher, player)
+        if seat is not None and not position.over:
+            if request is not None and self.record.seats[seat].held:
+                self.referee.give_back(seat, self.context.clock.now)
+                self.changed(room=True)
+            self.note_presence(only=seat)
+            if self.audience.room_changed:
+                self.audience.show(position, (), skip=watcher)
+        since = None
+        if after is not None and after < position.seq:
+            since = (after, unpack_log(self._packed) if self._packed else self.lines)
+        self.audience.catch_up(watcher, seat, request, since)
+        # A finished table's id is in its players' public histories, but their talk is not.
+        if self.chat.lines and (seat is not None or not position.over):
+            frame = wire.encode(wire.Chatter(self.id, self.chat.lines))
+            self.context.links.send(watcher[0], [watcher[1]], frame)
+
+    def watched(self) -> bool:
+        return bool(self.audience)
+
+    def drop_gateway(self, gateway: str, *, died: bool) -> bool:
+        watchers = self.audience.through(gateway)
+        present = list(filter(self.audience.includes, range(len(self.record.seats))))
+        for watcher in watchers:
+            self.audience.remove(watcher)
+        for index in present:
+            if died and not self.audience.includes(index):
+                self.referee.cut_off(index, self.context.clock.now)
+        return bool(watchers)
+
+    def note_presence(self, only: int | None = None) -> None:
+        # In the middle of a batch, another seat's watch may be just about to be renewed.
+        if self.referee.note_presence(self.audience.includes, self.context.clock.now, only):
+            self.changed(room=True)
+
+    def settle(self) -> int | None:
+        record, clock = self.record, self.context.clock
+        due = None
+        if not record.state.position.over:
+            self.note_presence()
+            due = self.turns.proceed()
+            self._carry_out_rulings()
+        if self.audience.room_changed:
+            self.audience.show(record.state.position, ())
+        if record.state.position.over:
+            return None
+        if calling(record) != self._called:
+            self.report()
+        times = (due, self._stand_ins.ask(), self.referee.next_due(clock.settled))
+        return min(each for each in times if each is not None)
+
+    def _carry_out_rulings(self) -> None:
+        record, settled = self.record, self.context.clock.settled
+        while not record.state.position.over and (ruling := self.referee.ruling(settled)):
+            if ruling.verdict == "hold":
+                self.referee.hold(ruling.seat)
+                self.changed(room=True)
+            elif ruling.verdict == "forfeit":
+                self.advance(play.concede(record.state, ruling.seat, "timeout"))
+            else:
+                self.advance(play.abandon(record.state))
+
+    def bot_was_refused(self, seat: int) -> None:
+        self._stand_ins.try_again(seat)
+
+    def writes(self) -> list[Call]:
+        writes = self.chat.writes()
+        if not self._changed:
+            return writes
+        self._changed = False
+        key, record = keys.table(self.id), self.record
+        if not record.state.position.over:
+            writes.append(("SET", key, wire.encode(record)))
+            writes += [("RPUSH", f"{key}:log", line) for line in self.lines[self._stored_lines :]]
+            self._stored_lines = len(self.lines)
+            return writes
+        if self._packed:
+            return [*writes, ("SET", key, wire.encode(record), "XX", "KEEPTTL")]
+        kept = round(self.context.site.settings.keep_days * _DAY_MS)
+        if not record.state.position.seats:
+            # No game was played, so it need only outlast the repeats of requests that name it.
+            kept = KEEP_MS
+        self._packed, self.lines = pack_log(self.lines), []
+        return [
+            *writes,
+            ("SET", key, wire.encode(record), "PX", kept),
+            ("SET", f"{key}:replay", self._packed, "PX", kept),
+            ("DEL", f"{key}:log"),
+        ]

@@ -1,0 +1,228 @@
+"""The keeper of a table partition: finds the room that a command is for, and answers."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from ...shared import commands, keys, wire
+from ...shared.commands import Command
+from ...shared.engine import play
+from ...shared.names import checked_chat
+from ...shared.records import FORMAT, ReplyTo, Seat, TableRecord, Turn, decode_table
+from ...shared.refusals import Refusal
+from ...shared.store import Call
+from ..keeper import Keeper
+from . import seating
+from .referee import turn_ms
+from .room import Room
+
+
+class Tables(Keeper[Room]):
+    def concerns(self, command: Command) -> Iterable[str]:
+        if isinstance(command, commands.Gone):
+            return ()
+        about = command.request if isinstance(command, commands.Ask) else command
+        table = getattr(about, "table", None)
+        return (table,) if table else ()
+
+    def reads(self, resident_id: str) -> list[Call]:
+        key = keys.table(resident_id)
+        return [
+            ("GET", key),
+            ("LRANGE", f"{key}:requests", 0, -1),
+            ("LRANGE", f"{key}:log", 0, -1),
+            ("GET", f"{key}:replay"),
+            ("LRANGE", f"{key}:chat", 0, -1),
+        ]
+
+    def restore(self, resident_id: str, replies: Sequence[Any]) -> Room | None:
+        record, *rest = replies
+        return Room(self.context, decode_table(record), *rest) if record else None
+
+    def handle(self, sender: str, command: Command) -> None:
+        match command:
+            case commands.Ask(socket, player, request):
+                self._answer(request, player, ReplyTo(sender, socket, request.id))
+            case commands.BotMove():
+                self._room(command.table).turns.take_bot_move(command)
+            case commands.RulesReply():
+                self._room(command.table).turns.take_reply(command)
+            case commands.Present(socket, player, str(table)):
+                self._room(table).watch((sender, socket), player.id)
+            case commands.Gone(socket, _, str(table)):
+                self._room(table).audience.remove((sender, socket))
+            case commands.OpenTable():
+                self._open(command)
+            case commands.Relayed(request=wire.Rematch()):
+                self._rematch(command)
+            case commands.Relayed():
+                self._join(command)
+            case commands.Enquire(table, player_id, vacate):
+                if vacate and (room := self.find(table)):
+                    seating.leave(room, player_id)
+                self._report(table, [player_id])
+            case commands.EndTable(table, reply):
+                room = self._room(table)
+                if not room.record.state.position.over:
+                    room.advance(play.abandon(room.record.state))
+                room.report(reply)
+
+    def refuse(self, command: Command, reply: ReplyTo | None, refusal: Refusal) -> None:
+        links = self.context.links
+        match command:
+            case commands.OpenTable() if command.table not in self.residents:
+                left = [seat.player.id for seat in command.seats if seat.player]
+                self._tell_lobby(commands.TableNews(command.table, None, left=left))
+            case commands.Relayed(vetted=True) if refusal.code != "internal_error":
+                # The lobby has set this challenge aside for the player.
+                self._report(command.table, [command.player.id])
+            case commands.Ask(request=wire.Watch(table=table)) | commands.Present(table=str(table)):
+                if reply:
+                    error = replace(wire.error_for(reply.request or None, refusal), table=table)
+                    links.send(reply.gateway, [reply.socket], wire.encode(error), table.encode())
+                return
+        if reply:
+            links.refuse(reply, refusal)
+
+    def _room(self, table: str) -> Room:
+        room = self.find(table)
+        if room is None:
+            raise Refusal("unknown_table")
+        return room
+
+    def _tell_lobby(self, command: Command) -> None:
+        self.context.outbox.send(keys.LOBBY, command)
+
+    def _report(self, table: str, players: list[str]) -> None:
+        """Tell the lobby of a table, and which of these players do not sit at it."""
+        if room := self.find(table):
+            room.report(left=[each for each in players if room.record.seat_of(each) is None])
+        else:
+            self._tell_lobby(commands.TableNews(table, None, left=players))
+
+    def _answer(self, request: wire.Request, player: wire.Player, reply: ReplyTo) -> None:
+        watcher, receipt = (reply.gateway, reply.socket), f"{player.id}:{request.id}"
+        match request:
+            case wire.Act():
+                room = self._room(request.table)
+                seat = room.record.seat_of(player.id)
+                if room.receipts.outcome(receipt) is not None:
+                    room.audience.catch_up(watcher, seat, request.id)
+                elif seat is None:
+                    raise Refusal("not_seated")
+                else:
+                    move = (request.prompt, request.action, request.value)
+                    room.turns.take(Turn(seat, *move, receipt, reply=reply))
+                return
+            case wire.Watch():
+                self._room(request.table).watch(watcher, player.id, request.id, request.after)
+                return
+            case wire.Unwatch():
+                if watched := self.find(request.table):
+                    watched.audience.remove(watcher)
+            case wire.Leave() | wire.Chat() | wire.Arrange() | wire.SeatBot() | wire.Start():
+                room = self._room(request.table)
+                if room.receipts.outcome(receipt) is None:
+                    if isinstance(request, wire.Leave):
+                        seating.leave(room, player.id)
+                    elif isinstance(request, wire.Chat):
+                        self._chat(room, player, request.text, reply)
+                    else:
+                        seating.obey_host(room, player.id, request)
+                    room.receipts.grant(receipt, self.context.clock.now)
+        self.context.links.answer(reply, wire.Ok(reply.request))
+
+    def _chat(self, room: Room, player: wire.Player, text: str, reply: ReplyTo) -> None:
+        seat = room.record.seat_of(player.id)
+        if seat is None and not room.audience.has((reply.gateway, reply.socket)):
+            raise Refusal("not_watching")
+        line = room.chat.add(player, seat, checked_chat(text), self.context.clock.wall)
+        room.audience.tell(wire.Chatter(room.id, [line]))
+
+    def _open(self, order: commands.OpenTable) -> None:
+        room, context = self.find(order.table), self.context
+        if room is None:
+            game = context.site.games.get(order.game)
+            if game is None:
+                raise Refusal("game_missing")
+            record = TableRecord(
+                format=FORMAT,
+                id=order.table,
+                game=game.id,
+                version=game.version,
+                zones=game.description.zones,
+                public=order.public,
+                clock=order.clock,
+                turn_ms=turn_ms(order.clock, context.site.settings),
+                created=context.clock.wall,
+                last_move=context.clock.now,
+                seats=[],
+                state=play.new_table(game, secrets.token_hex(32), order.options),
+                host=order.host,
+                manual=order.manual,
+            )
+            room = Room(context, record)
+            for seat in order.seats:
+                seat.away_since = context.clock.now if seat.player else None
+            seating.reseat(room, order.seats)
+            self.admit(room)
+        room.report(order.reply, room.record.seat_of(order.host or ""))
+
+    def _join(self, relayed: commands.Relayed) -> None:
+        room, player = self._room(relayed.table), relayed.player
+        record, receipt = room.record, f"{player.id}:{relayed.reply.request}"
+        if (taken := room.receipts.outcome(receipt)) is None:
+            if isinstance(relayed.request, wire.Challenge) and record.state.position.over:
+                # The lobby had not yet heard. Once it has, it will make a new challenge.
+                room.report()
+                self._tell_lobby(relayed)
+                return
+            stranger = record.seat_of(player.id) is None
+            if record.is_challenge and stranger and record.host and not relayed.vetted:
+                if record.state.position.over or not any(seat.free for seat in record.seats):
+                    raise Refusal("table_closed" if record.state.position.over else "table_full")
+                self._tell_lobby(commands.Accepting(record.game, record.host, relayed))
+                return
+            taken = str(seating.join(room, player))
+            room.receipts.grant(receipt, self.context.clock.now, taken)
+        room.report(relayed.reply, int(taken))
+
+    def _rematch(self, relayed: commands.Relayed) -> None:
+        room, player, reply = self._room(relayed.table), relayed.player, relayed.reply
+        record = room.record
+        index = record.seat_of(player.id)
+        if index is None:
+            raise Refusal("not_seated")
+        if record.state.position.status != "finished":
+            raise Refusal("not_finished")
+        if record.is_challenge:
+            rival = record.seats[1 - index].player
+            options = dict(record.state.options)
+            challenge = wire.Challenge(
+                reply.request, record.game, rival.id if rival else None, options
+            )
+            self._tell_lobby(replace(relayed, request=challenge))
+        elif record.rematch:
+            join = wire.Join(reply.request, record.rematch)
+            again = commands.Relayed(record.rematch, player, join, reply)
+            self.context.outbox.send(keys.partition_of(record.rematch), again)
+        else:
+            record.rematch = keys.new_table_id(self.context.site.partitions)
+            room.changed(room=True)
+            seats = [
+                Seat(seat.player, seat.bot, invited=seat.player is not None and place != index)
+                for place, seat in enumerate(record.seats)
+            ]
+            order = commands.OpenTable(
+                record.rematch,
+                record.game,
+                seats,
+                record.state.options,
+                record.clock,
+                record.public,
+                host=player.id,
+                reply=reply,
+            )
+            self.context.outbox.send(keys.partition_of(order.table), order)
