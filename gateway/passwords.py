@@ -25,19 +25,17 @@ _MOST_WAITING = 64
 # KEYS: counters.  ARGV: window, then each counter's limit. Returns 1 if a try was counted.
 _TRY = Script(
     """
-for index, key in ipairs(KEYS) do
-  if tonumber(redis.call('GET', key) or 0) >= tonumber(ARGV[index + 1]) then return 0 end
+for index = 1, #ARGV - 1 do
+  if tonumber(redis.call('GET', KEYS[index]) or 0) >= tonumber(ARGV[index + 1]) then return 0 end
 end
-for _, key in ipairs(KEYS) do
-  if redis.call('INCR', key) == 1 then redis.call('EXPIRE', key, ARGV[1]) end
+for index = 1, #ARGV - 1 do
+  if redis.call('INCR', KEYS[index]) == 1 then redis.call('EXPIRE', KEYS[index], ARGV[1]) end
 end
 return 1
 """
 )
-_FORGIVE = Script(
-    "for _, key in ipairs(KEYS) do "
-    "if redis.call('DECR', key) <= 0 then redis.call('DEL', key) end end"
-)
+# KEYS: a counter.
+_FORGIVE = Script("if redis.call('DECR', KEYS[1]) <= 0 then redis.call('DEL', KEYS[1]) end")
 
 # OWASP's smallest Argon2id profile, so that a class signing in together fits a small machine.
 hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
@@ -61,7 +59,7 @@ class Passwords:
             raise Refusal("too_many_attempts")
         if stored is None or not await self._aside(lambda: _matches(stored, password)):
             raise Refusal("wrong_password")
-        await self._store.call(*_FORGIVE(counters))
+        await self._store.run([_FORGIVE([counter]) for counter in counters])
 
     async def _aside(self, work: Callable[[], T]) -> T:
         if self._waiting >= _MOST_WAITING:

@@ -176,17 +176,19 @@ class Worker:
     async def _commit(self, working: list[Partition], *, beat: bool) -> list[Partition]:
         """Returns the partitions whose commit stands."""
         replies = await self._store.attempt([each.commit(beat=beat) for each in working])
-        stored = []
+        stored, lost = [], []
         for partition, reply in zip(working, replies, strict=True):
             if reply is None or isinstance(reply, StoreError):
-                why = reply or "its lease or fence has changed"
-                log.warning("Letting go of partition %s: %s", partition.name, why)
+                lost.append(partition.name)
+                why = reply or "the lease or the fence has changed"
                 del self.held[partition.name]
                 continue
             partition.committed(reply)
             stored.append(partition)
             while partition.context.jobs:
                 self._aside.start(partition.context.jobs.pop())
+        if lost:
+            log.warning("Letting go of partition %s: %s", ", ".join(lost), why)
         return stored
 
     async def _deliver(self, partitions: list[Partition]) -> None:

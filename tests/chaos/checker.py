@@ -33,6 +33,18 @@ def find_faults(witnesses, logs, records):
     ]
 
 
+def miscounted(witnesses, players, records):
+    """Each witness was at one table, so has one result if they sat there, and else none."""
+    faults = []
+    for witness, player in zip(witnesses, players, strict=True):
+        seats = records[witness.table]["seats"] if witness.table else []
+        sat = any(seat.get("player", {}).get("id") == player.get("id", "") for seat in seats)
+        tallies = [*player.get("stats", {}).values(), *player.get("bot_stats", {}).values()]
+        if (counted := sum(tally["played"] for tally in tallies)) != sat:
+            faults.append(f"{witness.table}: a player's result was counted {counted} times")
+    return faults
+
+
 def _table_faults(witnesses, lines, record):
     entries = [json.loads(line) for line in lines]
     if [entry["seq"] for entry in entries] != list(range(1, len(entries) + 1)):

@@ -6,6 +6,7 @@ python -m tests.chaos.run --games 500 --seed 1
 import argparse
 import asyncio
 import contextlib
+import json
 import signal
 import sys
 import tempfile
@@ -17,11 +18,11 @@ from random import Random
 
 from parlour.client import Client, RequestError
 from parlour.shared import keys
-from tests.chaos.checker import Witness, find_faults
+from tests.chaos.checker import Witness, find_faults, miscounted
 from tests.support.fleet import Fleet
 from tests.support.playing import any_move
 from tests.support.processes import PARLOUR
-from tests.support.site import stored_lines
+from tests.support.site import eventually, stored_lines
 
 TABLES = [
     ("pisti", 2, {}),
@@ -125,6 +126,13 @@ class Chaos:
         witness.client = await stack.enter_async_context(client)
         return witness
 
+    def players(self):
+        """The stored record of each witness."""
+        ids = [each.client.player["id"] if each.client else "" for each in self.witnesses]
+        return [
+            json.loads(it or "{}") for it in self.fleet.redis.client.mget(map(keys.player, ids))
+        ]
+
     async def play_game(self, number, game, seats, options):
         random = Random(f"{self.seed}:{number}")
         bots = int(seats > 2 and random.random() < 0.3)
@@ -188,10 +196,14 @@ async def run(folder, games, seed, troubles=0, at_once=40, think=0.04, patience=
         await chaos.play(games, troubles, at_once, patience)
         enough.set()
         await troubling
+        with contextlib.suppress(AssertionError):
+            # The last results may still be in the post. The checker says if they never come.
+            await eventually(lambda: not any(it.get("tables") for it in chaos.players()), 15)
         tables = fleet.table_ids()
         logs = {table: stored_lines(fleet.redis.client, table) for table in tables}
         records = {table: fleet.record(table) for table in tables}
         chaos.report.faults += find_faults(chaos.witnesses, logs, records)
+        chaos.report.faults += miscounted(chaos.witnesses, chaos.players(), records)
         if len(tables) != chaos.report.games:
             chaos.report.faults.append(f"{chaos.report.games} games made {len(tables)} tables")
         return chaos.report

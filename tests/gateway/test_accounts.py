@@ -106,7 +106,9 @@ async def test_signing_out_everywhere_closes_every_socket_and_ends_every_token(s
 async def test_a_password_is_changed_only_with_the_old_one(site):
     socket = await account(site)
     change = {"password": PASSWORD, "new_password": "a new password"}
-    assert (await socket.ask("set_password", **change | {"password": "x"}))["code"] == "unauthorized"
+    assert (await socket.ask("set_password", **change | {"password": "x"}))[
+        "code"
+    ] == "unauthorized"
     for _ in range(2):
         assert (await socket.ask("set_password", id="once", **change))["type"] == "ok"
     assert (await sign_in(socket))["code"] == "unauthorized"
@@ -123,7 +125,9 @@ async def test_deleting_an_account_resigns_its_games_and_leaves_nothing_of_it(si
     await stayer.request("lobby")
     await stayer.until(lambda: not stayer.standing["tables"])
 
-    assert (await site.get_json(f"/api/players/{stayer.player['id']}"))["stats"]["pisti"]["won"] == 1
+    assert (await site.get_json(f"/api/players/{stayer.player['id']}"))["stats"]["pisti"][
+        "won"
+    ] == 1
     assert (await site.get(f"/api/players/{socket.player['id']}"))[0] == 404
     assert (await site.get_json("/api/leaderboard/blotto"))["total"] == 0
     assert (await hello(site, token=socket.token))["code"] == "unauthorized"
@@ -136,7 +140,9 @@ def embedded(secret=EMBED_SECRET, **claims):
 
 
 async def test_an_embedding_site_signs_its_users_in_and_their_ids_stay_hidden(open_site):
-    site = await open_site(embed_secret=EMBED_SECRET, admit="invited", origins="https://club.example")
+    site = await open_site(
+        embed_secret=EMBED_SECRET, admit="invited", origins="https://club.example"
+    )
     first = await hello(site, jwt=embedded())
     second = await hello(site, jwt=embedded(name="Ada L"))
     assert first["player"]["id"] == second["player"]["id"] and second["player"]["account"]
@@ -145,7 +151,7 @@ async def test_an_embedding_site_signs_its_users_in_and_their_ids_stay_hidden(op
     client = await site.client(token=second["token"])
     table = await client.create("pisti", 2)
     assert table.room["seats"][0]["player"]["name"] == "Ada L"
-    stored = b"".join(key + site.redis.client.dump(key) for key in site.redis.client.keys())
+    stored = b"".join(key + site.redis.client.dump(key) for key in site.redis.client.scan_iter())
     claims = jwt.decode(second["token"], options={"verify_signature": False})
     assert b"user-4711" not in stored and "user-4711" not in f"{second}{claims}"
     assert "'self' https://club.example" in (await site.get("/"))[1]["Content-Security-Policy"]

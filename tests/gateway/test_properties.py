@@ -88,7 +88,16 @@ def test_arbitrary_bytes_end_in_a_close(live, upgraded, data):
 
 steps = st.tuples(
     st.integers(0, 2),
-    st.sampled_from([*sorted(set(TYPES) - {"sign_out", "delete_account"}), "act", "act", "watch", "create", "join"]),
+    st.sampled_from(
+        [
+            *sorted(set(TYPES) - {"sign_out", "delete_account"}),
+            "act",
+            "act",
+            "watch",
+            "create",
+            "join",
+        ]
+    ),
     st.integers(0, 50),
 )
 

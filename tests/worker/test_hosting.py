@@ -9,7 +9,9 @@ from tests.support.playing import finish, play_out, seat_two
 
 
 def names(table):
-    return [seat["player"]["name"] if seat["player"] else seat["bot"] for seat in table.room["seats"]]
+    return [
+        seat["player"]["name"] if seat["player"] else seat["bot"] for seat in table.room["seats"]
+    ]
 
 
 async def test_a_host_arranges_partners_adds_bots_and_starts_when_ready(site):
@@ -64,8 +66,10 @@ async def test_the_lobby_lists_queues_open_tables_and_games_to_watch_as_they_cha
 
     def listed(shelf, *tables):
         return looker.take(
-            lambda sent: sent["type"] == "listing"
-            and [each.get("table", each.get("waiting")) for each in sent[shelf]] == list(tables)
+            lambda sent: (
+                sent["type"] == "listing"
+                and [each.get("table", each.get("waiting")) for each in sent[shelf]] == list(tables)
+            )
         )
 
     await host.create("pisti", 2)
@@ -76,7 +80,9 @@ async def test_the_lobby_lists_queues_open_tables_and_games_to_watch_as_they_cha
     await finish((host, table), (guest, seen))
     await guest.request("queue", game="gin", seats=2)
     assert (await listed("queues", 1))["live"] == []
-    assert (await site.get_json("/api/lobby"))["queues"] == [{"game": "gin", "seats": 2, "waiting": 1}]
+    assert (await site.get_json("/api/lobby"))["queues"] == [
+        {"game": "gin", "seats": 2, "waiting": 1}
+    ]
     assert not site.redis.client.keys("*list*")
 
 
