@@ -14,10 +14,12 @@ from parlour.client import (
     RemoteTable,
     RequestError,
     read_json,
+    shapes,
     site_url,
     socket_url,
     table_in,
 )
+from parlour.shared import wire
 from parlour.worker.games import BUILT_IN
 from tests.support.cable import Cable
 from tests.support.playing import finish, move, play_out, seat_two
@@ -197,6 +199,43 @@ async def test_an_answer_to_a_prompt_that_has_passed_is_refused(site):
     await first.next_prompt(table)
     with pytest.raises(RequestError, match="stale_prompt"):
         await first.act(table, *random_bot(table.sight(Random(0))), prompt=passed)
+
+
+async def test_a_member_signs_in_at_a_closed_door_and_reads_behind_it(open_site):
+    site = await open_site(admit="accounts")
+    await (await site.socket(None)).ask("register", username="ada", password="a long password")
+    with pytest.raises(RequestError, match="unauthorized"):
+        await site.client(username="ada", password="a wrong password")
+    client = await site.client(username="ada", password="a long password")
+    assert client.player["account"] and await client.games()
+
+
+async def test_a_revoked_token_ends_the_client(site):
+    client = await site.client()
+    waiting = asyncio.create_task(client.next_prompt(await client.create("pisti", 2)))
+    await (await site.socket(token=client.token)).tell("sign_out")
+    with pytest.raises(RequestError, match="unauthorized"):
+        await waiting
+    with pytest.raises(RequestError, match="unauthorized"):
+        await client.request("ping")
+
+
+async def test_chat_arrives_once_across_a_reconnection(site, cable):
+    (afar, table), (near, _) = await afar_and_near(site, cable)
+    await near.request("chat", table=table.id, text="one")
+    await afar.until(lambda: table.chat)
+    cable.cut()
+    await near.request("chat", table=table.id, text="two")
+    cable.mend()
+    await afar.until(lambda: len(table.chat) > 1)
+    assert [line["text"] for line in table.chat] == ["one", "two"]
+
+
+def test_the_types_name_every_field_that_the_site_sends():
+    for name in ("Player", "Room", "SeatInfo", "Standing", "TableInfo", "PastGame", "ChatLine"):
+        assert set(getattr(shapes, name).__annotations__) == set(
+            getattr(wire, name).__struct_fields__
+        )
 
 
 def test_moves_that_an_older_store_has_forgotten_leave_the_events():

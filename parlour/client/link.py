@@ -23,11 +23,13 @@ RETRY_SECONDS = 0.3
 # After this many `unavailable`s in a row, another gateway may do better.
 _UNAVAILABLE_LIMIT = 6
 _LONGEST_BACK_OFF = 5.0
-# After a revocation, the next hello finds out whether the token in hand is still good.
-_TOKEN_REVOKED = 4001
-_RECONNECT_AT_ONCE = (CloseCode.SERVICE_RESTART, _TOKEN_REVOKED)
 
 _decode = msgspec.json.Decoder().decode
+
+
+def _site_is_failing(message: Json) -> bool:
+    """A game's rules server may be away while the site itself is well."""
+    return message.get("code") == "unavailable" and message.get("reason") != "rules_paused"
 
 
 class Link:
@@ -112,7 +114,7 @@ class Link:
                     return answer
                 if answer["code"] != "unavailable":
                     raise RequestError(answer)
-                await asyncio.sleep(RETRY_SECONDS)
+                await asyncio.sleep(RETRY_SECONDS if _site_is_failing(answer) else _RESEND_SECONDS)
         finally:
             self._pending.pop(request_id, None)
 
@@ -163,8 +165,7 @@ class Link:
                     failures = 0
                     await self._listen(socket)
             except ConnectionClosed as closed:
-                told_to = closed.rcvd and closed.rcvd.code in _RECONNECT_AT_ONCE
-                at_once = bool(told_to and self.online)
+                at_once = bool(closed.rcvd and closed.rcvd.code == CloseCode.SERVICE_RESTART)
             except RequestError as error:
                 # A limit on new guests or on guesses is for the caller to hear of.
                 passing = error.code == "rate_limited" and self.token
@@ -207,9 +208,9 @@ class Link:
 
     async def _receive(self, socket: ClientConnection) -> Json:
         message: Json = _decode(await socket.recv(decode=False))
-        if "token" in message and "player" in message:
-            # Not only a greeting: a new name or password also brings a new token.
-            self.player, self.token = message["player"], message["token"]
+        if "player" in message and message["type"] == "ok":
+            # Not only a greeting: a player may also be renamed, or take an account.
+            self.player, self.token = message["player"], message.get("token", self.token)
             self.seated_at = message.get("tables", self.seated_at)
         if self._on_message:
             self._on_message(message)
@@ -219,7 +220,10 @@ class Link:
         unavailable = 0
         while unavailable < _UNAVAILABLE_LIMIT:
             message = await self._receive(socket)
-            unavailable = unavailable + 1 if message.get("code") == "unavailable" else 0
+            unavailable = unavailable + 1 if _site_is_failing(message) else 0
+            if message.get("code") == "unauthorized" and message.get("id") is None:
+                # The token has been revoked, and the socket is about to close.
+                raise RequestError(message)
             await self._take(message)
             pending = self._pending.get(message.get("id", ""))
             if pending and not pending[1].done():

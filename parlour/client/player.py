@@ -69,12 +69,20 @@ class Client(Link):
 
     async def create(self, game: str, seats: int, **fields: Any) -> RemoteTable:
         """Make a table and watch it."""
-        created = await self.request("create", game=game, seats=seats, **fields)
-        return await self.watch(created["table"])
+        return await self._sit("create", game=game, seats=seats, **fields)
 
     async def join(self, table: str) -> RemoteTable:
-        await self.request("join", table=table)
-        return await self.watch(table)
+        return await self._sit("join", table=table)
+
+    async def challenge(self, game: str, opponent: str | None = None, **fields: Any) -> RemoteTable:
+        return await self._sit("challenge", game=game, opponent=opponent, **fields)
+
+    async def rematch(self, table: RemoteTable) -> RemoteTable:
+        return await self._sit("rematch", table=table.id)
+
+    async def _sit(self, type: str, **fields: Any) -> RemoteTable:
+        """The answer may name another table, where the same two players have a challenge."""
+        return await self.watch((await self.request(type, **fields))["table"])
 
     async def find_match(self, game: str, seats: int) -> RemoteTable:
         """Queue, wait to be matched, and watch the table."""
@@ -144,10 +152,14 @@ class Client(Link):
             await self._renew(table)
 
     async def _take(self, message: Json) -> None:
-        if message["type"] == "update":
-            table = self.tables.get(message["table"])
-            if table and table._take(message):
+        kind, table = message["type"], self.tables.get(message.get("table", ""))
+        if table and kind == "update":
+            if table._take(message):
                 await self._renew(table)
+        elif table and kind == "chat":
+            table._hear(message["lines"])
+        elif table and kind == "error" and message.get("id") is None:
+            self._lose(table, message)
         elif "standing" in message:
             self.standing = message["standing"]
         if self._renewals and message.get("id") in self._renewals:
@@ -159,5 +171,8 @@ class Client(Link):
             self._retries.add(retry)
             retry.add_done_callback(self._retries.discard)
         elif table and answer["type"] == "error":
-            table.lost = RequestError(answer)
-            self.tables.pop(table.id, None)
+            self._lose(table, answer)
+
+    def _lose(self, table: RemoteTable, error: Json) -> None:
+        table.lost = RequestError(error)
+        self.tables.pop(table.id, None)

@@ -5,6 +5,7 @@ from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
 Json: TypeAlias = dict[str, Any]
 Scalar: TypeAlias = bool | int | str
 Status: TypeAlias = Literal["open", "playing", "finished", "abandoned"]
+Clock: TypeAlias = Literal["fast", "relaxed", "none", "leisure"]
 #: An effect as one viewer sees it. Its field `effect` says which others it has.
 Event: TypeAlias = Json
 
@@ -20,6 +21,7 @@ Text: TypeAlias = str | Phrase
 class Player(TypedDict):
     id: str
     name: str
+    account: NotRequired[bool]
 
 
 class _Action(TypedDict):
@@ -146,19 +148,32 @@ class SeatInfo(TypedDict):
     connected: bool
     held: bool
     timeouts: int
+    invited: bool
 
 
 class Room(TypedDict):
     game: str
     options: dict[str, Scalar]
     public: bool
-    clock: str
+    clock: Clock
     turn_seconds: float | None
     zones: list[ZoneInfo]
     labels: dict[str, Text]
     seats: list[SeatInfo]
     seed_hash: str
     seed: str | None
+    host: str | None
+    manual: bool
+    paused: Literal["game_missing", "rules_unreachable", "rules_fault"] | None
+    rematch: str | None
+
+
+class ChatLine(TypedDict):
+    number: int
+    player: Player
+    seat: int | None
+    text: str
+    at: int
 
 
 class Ticket(TypedDict):
@@ -171,9 +186,28 @@ class TableInfo(TypedDict):
     table: str
     game: str
     status: Status
+    clock: Clock
+    seats: int
+    free: int
+    players: list[Player]
+    invited: list[str]
+    waiting: list[str]
+    deadline: int | None
+
+
+class PastGame(TypedDict):
+    table: str
+    game: str
+    ended: int
+    seat: int
+    players: list[Player | None]
+    result: Result
+    outcome: Literal["won", "lost", "drawn"]
+    rating: int | None
 
 
 class Standing(TypedDict):
     ticket: Ticket | None
     match: str | None
     tables: list[TableInfo]
+    results: NotRequired[list[PastGame]]

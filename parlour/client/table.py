@@ -9,7 +9,7 @@ from typing import cast
 
 from ..shared.rules.bots import Sight
 from .errors import RequestError
-from .shapes import Event, Json, Prompt, Room, View
+from .shapes import ChatLine, Event, Json, Prompt, Room, View
 
 
 @dataclass
@@ -23,7 +23,8 @@ class RemoteTable:
     room: Room = field(default_factory=lambda: cast(Room, {}))
     #: Every event since the watch began, in order and once each.
     events: list[Event] = field(default_factory=list)
-    #: Why the table could not be watched again after a reconnection, if it could not.
+    chat: list[ChatLine] = field(default_factory=list)
+    #: Why the site has ended the watch, if it has.
     lost: RequestError | None = None
     _events_reach: int | None = None
     _seqs: list[int] = field(default_factory=list)
@@ -64,3 +65,12 @@ class RemoteTable:
                 self._seqs.append(seq)
         self._events_reach = self.seq
         return False
+
+    def _hear(self, lines: list[ChatLine]) -> None:
+        # Each renewed watch brings the latest lines again.
+        last = self.chat[-1] if self.chat else None
+        self.chat += [
+            line
+            for line in lines
+            if last is None or line["number"] > last["number"] or line["at"] > last["at"]
+        ]

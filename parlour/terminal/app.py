@@ -44,12 +44,17 @@ class _Door:
             client = await self._introduce()
             try:
                 await self._screen.wait(client.__aenter__(), lambda: "Connecting… ")
-                await self._stay(client, invitation)
+                table, invitation = invitation, None
+                await self._stay(client, table)
             except RequestError as error:
                 self._screen.warn(error.message)
-                if self._token and error.code == "unauthorized":
-                    self._kept.forget()
+                if error.code == "unauthorized":
+                    # The file stays: a door that has closed on a guest may open again.
                     self._token = None
+                    self._site = await wait_for_site(self._screen, self._site.url)
+                    self._signing_in |= not self._site.admits_guests
+                elif self._token and not self._name:
+                    await self._screen.ask("Press Enter to try again: ")
                 self._name = None
             finally:
                 await client.close()
@@ -76,9 +81,10 @@ class _Door:
     async def _stay(self, client: Client, invitation: str | None) -> None:
         screen = self._screen
         visit = Visit(screen, client, self._address_for_others())
-        if self._name and self._name != client.player["name"]:
+        if self._name not in (None, client.player["name"]) and "account" not in client.player:
             await visit.request("hello", protocol=1, token=client.token, name=self._name)
         self._remember(client.token or "")
+        self._name = None
         screen.show(f"Hello, {one_line(client.player['name'])}.")
         try:
             await Lobby(visit).run(invitation)

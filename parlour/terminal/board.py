@@ -44,6 +44,7 @@ def _role(scene: Scene, seat: int) -> str:
         sitter["bot"],
         team and scene.seat in team and seat != scene.seat and "partner",
         team and scene.seat is None and f"team {teams.index(team) + 1}",
+        sitter["invited"] and "invited",
         sitter["player"] and not sitter["connected"] and "away",
         sitter["held"] and "a bot stands in",
     ]

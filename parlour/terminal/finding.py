@@ -33,7 +33,9 @@ async def site_at(url: str) -> Site | None:
     try:
         return Site(url, await read_json(url, "/api/site", seconds=_PROBE_SECONDS))
     except RequestError as error:
-        return None if error.code == "unavailable" else Site(url, {})
+        if error.code == "not_found":
+            raise AddressError(f"{url} is not a Parlour site.") from None
+        return None
     except ConnectionError:
         return None
 

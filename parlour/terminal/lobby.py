@@ -2,20 +2,20 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from typing import TypeAlias
 
 from rich.text import Text
 
 from ..client import RemoteTable, RequestError, table_in
-from ..client.shapes import Json
+from ..client.shapes import Json, TableInfo
 from ..shared.rules.description import Description
 from .matching import Mistake
 from .menu import Item, listing, picked
 from .screen import one_line
 from .setup import Setup
-from .sitting import Sitting
+from .sitting import sit_at
 from .visit import Visit
 from .wording import Wording
 
@@ -31,9 +31,10 @@ class Lobby:
         self._visit, self._client, self._screen = visit, visit.client, visit.screen
         self._games: dict[str, Description] = {}
         self._setups: dict[str, Setup] = {}
+        self._last: RemoteTable | None = None
 
     async def run(self, invitation: str | None) -> None:
-        """Ends only by `Leaving`, or with the error that says the player is no longer let in."""
+        """Ends only by `Leaving`, or with an error that leaves no lobby to go back to."""
         route: Route | None = None
         if invitation:
             route = partial(self._join, invitation)
@@ -41,8 +42,9 @@ class Lobby:
             self._screen.note("Back to your unfinished table. Type lobby for the other games.")
             route = partial(self._watch, self._client.seated_at[0])
         while True:
+            route = route or await self._ask()
             try:
-                if table := await (route or await self._ask())():
+                if table := await route():
                     await self._sit_at(table)
             except RequestError as error:
                 if error.code == "unauthorized":
@@ -56,24 +58,19 @@ class Lobby:
             self._games = await self._visit.wait(self._client.games())
         # A table whose game has been removed can still be seen and left.
         described = self._games.get(game) or Description(game, game, (), None, ())
-        await Sitting(self._visit, described, table).run()
+        await sit_at(self._visit, described, table)
+        self._last = table
 
     async def _ask(self) -> Route:
         visit, client = self._visit, self._client
         self._games = await visit.wait(client.games())
         await visit.request("lobby")
+        await self._tell_results()
         public = await visit.wait(self._public_tables())
         own = {each["table"]: each for each in client.standing["tables"]}
         sections = {
             "Games": [self._game_item(game, public) for game in self._games.values()],
-            "Your tables": [
-                Item[Route](
-                    partial(self._watch, table),
-                    f"Resume {self._game_name(each['game'])}",
-                    "waiting for players" if each["status"] == "open" else "",
-                )
-                for table, each in own.items()
-            ],
+            "Your tables": [*self._rematch_item(), *map(self._own_item, own.values())],
             "Open tables": self._table_items("Join", self._join, public.get("open", []), own),
             "Games under way": self._table_items("Watch", self._watch, public.get("live", []), own),
         }
@@ -82,7 +79,7 @@ class Lobby:
             if section:
                 self._screen.show("", Text(title, "bold"), listing(section, len(items) + 1))
                 items += section
-        self._screen.note("Type a number or a name, paste a table's link, or type quit.")
+        self._screen.note("Type a number, a name, a table's link, or quit. Enter refreshes.")
         while line := await self._screen.ask():
             if table := table_in(line) or (line if _TABLE_ID.fullmatch(line) else None):
                 return partial(self._join, table)
@@ -95,7 +92,9 @@ class Lobby:
     async def _public_tables(self) -> Json:
         try:
             return await self._client.read("/api/lobby")
-        except RequestError:
+        except RequestError as error:
+            if error.code != "rate_limited":
+                raise
             # The games can be played without the list.
             return {}
 
@@ -107,6 +106,34 @@ class Lobby:
         waiting = sum(it["waiting"] for it in public.get("queues", []) if it["game"] == game.id)
         about = f"{waiting} waiting. " * bool(waiting) + Wording(game).plain(game.summary)
         return Item(partial(self._set_up, game), self._game_name(game.id), about, [game.id])
+
+    def _rematch_item(self) -> Iterator[Item[Route]]:
+        last = self._last
+        if last and last.view["status"] == "finished" and last.view["seat"] is not None:
+            about = f"{self._game_name(last.room['game'])}, with the same players"
+            yield Item(lambda: self._visit.wait(self._client.rematch(last)), "Rematch", about)
+
+    def _own_item(self, table: TableInfo) -> Item[Route]:
+        me = self._client.player["id"]
+        others = ", ".join(one_line(each["name"]) for each in table["players"] if each["id"] != me)
+        about = [
+            others and f"with {others}",
+            me in table["invited"] and "you are invited",
+            me in table["waiting"] and "your move",
+            table["free"] and "waiting for players",
+        ]
+        name = f"Resume {self._game_name(table['game'])}"
+        route = partial(self._watch, table["table"])
+        return Item(route, name, " · ".join(map(str, filter(None, about))))
+
+    async def _tell_results(self) -> None:
+        """Of games that ended while the player was elsewhere."""
+        for past in self._client.standing.get("results", []):
+            others = [each for seat, each in enumerate(past["players"]) if seat != past["seat"]]
+            names = ", ".join(one_line(each["name"]) if each else "a bot" for each in others)
+            verb = "drew" if past["outcome"] == "drawn" else past["outcome"]
+            self._screen.show(f"You {verb} {self._game_name(past['game'])} with {names}.")
+            await self._visit.request("seen", table=past["table"])
 
     def _table_items(
         self, verb: str, go: Callable[[str], Awaitable[RemoteTable]], tables: list[Json], own: Json
@@ -121,7 +148,7 @@ class Lobby:
 
     async def _join(self, table: str) -> RemoteTable:
         try:
-            await self._visit.request("join", table=table)
+            return await self._visit.wait(self._client.join(table))
         except RequestError as error:
             if error.code != "table_full":
                 raise
@@ -183,6 +210,6 @@ async def _nowhere() -> None:
 
 def who_sits(table: Json) -> str:
     """About an entry of `/api/lobby`."""
-    names = ", ".join(one_line(player["name"]) for player in table["players"] if player)
+    names = ", ".join(one_line(player["name"]) for player in table["players"])
     free = table.get("free")
     return f"{names} · {free} of {table['seats']} seats free" if free else names

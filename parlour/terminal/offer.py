@@ -79,8 +79,8 @@ class Offer:
         for action in self.typed:
             hint = (f"  e.g. {self.example(action)}", "dim")
             yield Text.assemble(f"{self.label(action)}: ", self._wanted(action), hint)
-            if action["kind"] == "split" and (labels := action.get("labels")):
-                yield Text(f"In order: {', '.join(map(self.scene.plain, labels))}", "dim")
+            if action["kind"] == "split" and (parts := action.get("labels")):
+                yield Text(f"In order: {', '.join(map(self.scene.plain, parts))}", "dim")
         for heading, row in groupby(enumerate(self.picks, 1), lambda each: each[1].heading):
             labels = Text("   ").join(self._listed(number, pick) for number, pick in row)
             yield Text.assemble((f"{heading}  " if heading else "", "bold"), labels)

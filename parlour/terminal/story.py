@@ -21,7 +21,10 @@ def told(scene: Scene, events: list[Event]) -> Iterator[RenderableType]:
                 line.stylize(scene.colour(seat), 4, 4 + len(name))
         yield line
     for event in events:
-        if event.get("style") == "spotlight" and event.get("groups"):
+        if event["effect"] == "award":
+            label = scene.text(event["label"], "bold")
+            yield Text.assemble(("  ★ ", "yellow"), scene.name(event["seat"]), ": ", label)
+        elif event.get("style") == "spotlight" and event.get("groups"):
             yield board.show(scene, cast(Show, event))
         elif event.get("style") == "spotlight" and event.get("columns"):
             yield board.sheet(scene, cast(Sheet, event))

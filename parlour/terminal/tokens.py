@@ -1,6 +1,5 @@
 """The player's token for each site, in files that only they can read."""
 
-import contextlib
 import hashlib
 import os
 import tempfile
@@ -32,7 +31,3 @@ class KeptToken:
         with tempfile.NamedTemporaryFile("w", dir=self.path.parent, delete=False) as draft:
             draft.write(token)
         Path(draft.name).replace(self.path)
-
-    def forget(self) -> None:
-        with contextlib.suppress(OSError):
-            self.path.unlink()

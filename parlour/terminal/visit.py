@@ -26,6 +26,8 @@ class Visit:
         def cue() -> str:
             if not self.client.online:
                 return "Reconnecting… "
+            if any(table.room.get("paused") for table in self.client.tables.values()):
+                return "Paused… "
             return "Waiting for the site… " if time.monotonic() > noticed else ""
 
         return await self.screen.wait(work, cue)

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from parlour.worker.games import BUILT_IN
-from tests.support.processes import ROOT
+from tests.support.processes import ROOT, Process, answers, free_port, serve, wait_until
 from tests.terminal.bazaar import Bazaar
 from tests.terminal.person import COLOURS
 
@@ -30,6 +30,22 @@ async def test_a_person_finishes_a_game_against_a_bot(site, terminal, game):
     assert "\nGames\n" in ending.partition("Game over")[2]
     await person.answers("quit")
     assert await person.process.wait() == 0
+
+
+async def test_a_person_finishes_a_game_whose_rules_run_in_node(terminal, tmp_path):
+    port = free_port()
+    with Process(["node", ROOT / "examples/crazy_eights.mjs"], tmp_path, PORT=port):
+        rules = f"http://127.0.0.1:{port}"
+        wait_until(lambda: answers(f"{rules}/config"), "the rules server")
+        with serve(
+            tmp_path, PARLOUR_RULES=rules, PARLOUR_BOT_DELAY=0, PARLOUR_RATE_LIMIT=0
+        ) as site:
+            person = await terminal(site.url, "--name", "Ada")
+            await person.answers("crazy eights", "bot")
+            assert re.search(
+                r"Game over: (you win|Bot wins|a draw)\.", await person.plays_to_the_end()
+            )
+    assert "from Ada's hand to Pile." in person.raw
 
 
 async def test_a_game_never_seen_before_is_drawn_and_played(open_site, terminal):

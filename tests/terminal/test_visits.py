@@ -1,4 +1,5 @@
 import asyncio
+import re
 import signal
 import stat
 from subprocess import PIPE
@@ -102,6 +103,55 @@ async def test_a_link_seats_a_friend_and_then_lets_others_watch(site, terminal, 
     await host.sees("Game over: you win.")
     for other in (friend, watcher):
         await other.sees("Game over: Ada wins.")
+
+
+async def test_a_host_chats_seats_a_bot_and_asks_for_a_rematch(site, terminal):
+    host, guest = await terminal(site.url, "--name", "Ada"), await site.client("[b]Eve")
+    await host.answers("blotto", "invite")
+    table = await guest.watch((await host.sees(r"/t/(\S+)\n"))[1])
+    await guest.request("chat", table=table.id, text="[red]hi[/red] :cat:")
+    await host.sees(re.escape("<[b]Eve> [red]hi[/red] :cat:"))
+    host.presses("say hello\n")
+    await guest.until(lambda: table.chat[-1]["text"] == "hello")
+    host.presses("bot\n")
+    await host.answers("20 20 20 20 20", "rematch")
+    await host.sees("Divide 100 troops")
+    assert len(site.table_ids()) == 2
+
+
+async def test_a_challenge_waits_for_a_person_who_accepts_it(site, terminal, tmp_path):
+    await piped(tmp_path, "Ada\n", site.url)
+    [token] = (tmp_path / "tokens").iterdir()
+    ada, rival = await site.client(token=token.read_text()), await site.client("Grace")
+    await rival.challenge("blotto", ada.player["id"])
+    table = await rival.challenge("pisti", ada.player["id"])
+    await ada.request("lobby")
+    await ada.until(lambda: len(ada.standing["tables"]) == 2)
+    person = await terminal(site.url)
+    await person.sees("Resume Pişti +with Grace · you are invited")
+    await person.answers("resume pisti")
+    await person.sees("Type accept")
+    person.presses("accept\n")
+    await person.sees(r"Your hand(?s:.*)\[7\dh \d\dm\]")
+    await rival.until(lambda: table.view["status"] == "playing")
+
+
+async def test_a_closed_door_asks_for_a_password_and_again_once_signed_out(open_site, terminal):
+    site = await open_site(admit="accounts")
+    account = {"username": "ada", "password": " a long password"}
+    elsewhere = await site.socket(None)
+    await elsewhere.ask("register", **account)
+    person = await terminal(site.url)
+    await person.answers("ada", "guessing")
+    await person.sees("do not match")
+    await person.answers(*account.values(), "blotto", "bot")
+    await person.is_asked()
+    assert "long password" not in person.raw and "guessing" not in person.raw
+    await elsewhere.ask("sign_in", **account)
+    await elsewhere.tell("sign_out")
+    await person.sees("Username: ")
+    await person.answers(*account.values())
+    await person.sees("Back to your unfinished table")
 
 
 async def test_piped_lines_play_a_game_and_their_end_ends_the_program(site, tmp_path):
