@@ -14,7 +14,11 @@ x-parlour: &parlour
     redis:
       condition: service_healthy
 
-x-redis-url: &redis-url ${PARLOUR_REDIS_URL:-redis://redis:6379?password_file=/secrets/redis-password}
+x-settings: &shared-settings
+  PARLOUR_REDIS_URL: ${PARLOUR_REDIS_URL:-redis://redis:6379?password_file=/secrets/redis-password}
+  # Not published, so only containers on this network can read them.
+  PARLOUR_METRICS_HOST: 0.0.0.0
+  PARLOUR_METRICS_PORT: "9100"
 
 x-often: &often
   interval: 10s
@@ -45,7 +49,7 @@ services:
     <<: *parlour
     command: [parlour, gateway]
     environment:
-      PARLOUR_REDIS_URL: *redis-url
+      <<: *shared-settings
       # Docker picks the network's addresses. Gateways are not published, and HAProxy replaces
       # whatever a client says about its own address.
       PARLOUR_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7
@@ -60,7 +64,7 @@ services:
     <<: *parlour
     command: [parlour, worker]
     environment:
-      PARLOUR_REDIS_URL: *redis-url
+      <<: *shared-settings
       PARLOUR_RULES: /games
     volumes:
       - secrets:/secrets:ro

@@ -18,7 +18,7 @@ from tests.operations.contents import contents, fill
 from tests.operations.crowd import Crowd
 from tests.operations.sites import Site, refusal, succeeds
 from tests.support.playing import finish, move, seat_two
-from tests.support.processes import RedisServer, serve, wait_until
+from tests.support.processes import RedisServer, http_get, serve, wait_until
 
 SAMPLES = Path(__file__).parent / "samples"
 
@@ -167,7 +167,7 @@ async def test_moves_and_clocks_stand_still_during_a_backup(redis, tmp_path):
                 began, paused = redis_ms(), int(redis.client.hget(meta, "paused"))
                 moving = asyncio.create_task(move(mover, table))
                 partition = keys.partition_of(table.id)
-                await asyncio.to_thread(site.expect, f"Letting go of partition {partition}:")
+                await asyncio.to_thread(site.expect, rf"Letting go of .*\b{partition}\b")
                 assert table.seq == 1
                 stood = redis_ms() - began
             await moving
@@ -188,6 +188,25 @@ async def test_a_live_site_backed_up_wiped_and_restored_finishes_its_games(redis
             await wipe_and_restore(site, redis, archive)
             await crowd.play_to()
     await crowd.check_against_store(redis.url)
+
+
+async def test_ratings_are_the_same_after_a_wipe_and_a_restore(redis, tmp_path):
+    def leaderboard():
+        with http_get(f"{site.url}/api/leaderboard/blotto") as response:
+            return json.load(response)["players"]
+
+    with Site(tmp_path, redis.url).start() as site:
+        async with Client(site.url, "Ada") as ada, Client(site.url, "Bo") as bo:
+            for client in (ada, bo):
+                await client.request("register", username=client.player["name"], password="x" * 8)
+            await finish(*await seat_two(ada, bo, game="blotto"))
+            before = wait_until(leaderboard, "the result")
+            unfinished = await seat_two(ada, bo, game="blotto")
+            await wipe_and_restore(site, redis, await archive_of(redis.url))
+            await ada.request("lobby")
+            assert leaderboard() == before and len(before) == 2
+            await finish(*unfinished)
+            wait_until(lambda: [row["played"] for row in leaderboard()] == [2, 2], "the next")
 
 
 async def test_mail_that_was_in_flight_arrives_once_after_a_restore(redis, tmp_path):
@@ -221,7 +240,13 @@ async def test_the_sample_store_of_format_1_continues_its_game(tmp_path):
     with serve(tmp_path) as site:
         first, second = (Client(site.url, token=token) for token in sample["tokens"])
         async with first, second:
-            assert first.seated_at == second.seated_at == [sample["table"]]
+            assert first.seated_at == second.seated_at == [sample["table"], sample["challenge"]]
+            for route, answer in sample["answers"].items():
+                with http_get(site.url + route) as response:
+                    assert json.load(response).items() >= answer.items()
+            await first.request("sign_in", username="Ada", password=sample["password"])
+            waiting = [(each, await each.watch(sample["challenge"])) for each in (first, second)]
+            assert await finish(*waiting)
             pairs = [(client, await client.watch(sample["table"])) for client in (first, second)]
             assert pairs[0][1].seq == sample["seq"]
             assert (await finish(*pairs))["reason"] == "played"
