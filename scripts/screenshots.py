@@ -35,9 +35,11 @@ async def save(visitor, name):
     print(IMAGES / f"{name}.png")
 
 
-async def sit_with_bots(site, visitor, game, seats):
+async def sit_with_bots(site, visitor, game, seats, **options):
     async with Client(site.url, name="Ayşe") as host:
-        table = await host.create(game, seats, bots=seats - 1, level="strong", clock="fast")
+        table = await host.create(
+            game, seats, bots=seats - 1, level="strong", clock="fast", options=options
+        )
     await visitor.sit_as(host, table.id)
 
 
@@ -64,16 +66,15 @@ async def main(site):
 
         while True:
             visitor = await Visitor.arrive(browser, site.port)
-            await sit_with_bots(site, visitor, "bidwhist", 4)
+            await sit_with_bots(site, visitor, "bidwhist", 4, target=0)
             if await play_into_a_trick(visitor):
                 break
         await save(visitor, "table-desktop")
 
         visitor = await Visitor.arrive(browser, site.port, "phone")
         await sit_with_bots(site, visitor, "gin", 2)
-        for _ in range(4):
+        while await visitor.what_next() != "bar" or await visitor(".run-labels > *").count() < 2:
             await visitor.step()
-        await visitor.play_until("bar")
         await save(visitor, "table-phone")
 
         visitor = await Visitor.arrive(browser, site.port, "phone", color_scheme="dark")

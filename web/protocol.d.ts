@@ -149,7 +149,8 @@ type TableEvent = { seq?: number } & (
   | { effect: "start"; zones: Record<string, ZoneState> }
   | { effect: "reveal"; zone: string; cards: string[] }
   | ({ effect: "place"; seat: number } & Placement)
-  | { effect: "shuffle" | "mark" | "finish" | "abandon" }
+  | { effect: "shuffle"; zone: string }
+  | { effect: "mark" | "finish" | "abandon" }
 );
 
 interface Update {

@@ -80,6 +80,33 @@ async def test_the_largest_grid_and_the_longest_name_fit_every_screen(arrive, co
         assert await ada.overflowing() == [], size
 
 
+async def test_sixteen_bids_and_a_hand_swollen_by_the_kitty_fit_every_screen(arrive, connect):
+    host = await connect("Ada")
+    while True:
+        table = await host.create("bidwhist", 4, bots=3, clock="fast")
+        if len((await host.next_prompt(table))["actions"][0]["options"]) == 16:
+            break
+        await host.request("leave", table=table.id)
+    ada = await arrive()
+    await ada.sit_as(host, table.id)
+
+    async def assert_fits():
+        for size in SIZES:
+            await ada.resize(size)
+            assert await ada.overflowing() == [], size
+            for button in await ada(".options button, .actions button").all():
+                box = await button.bounding_box()
+                assert min(box["width"], box["height"]) >= 40, size
+
+    await assert_fits()
+    await ada.button("7 No-Trumps").click()
+    await ada.play_until("cards")
+    await expect(ada(".hand .card")).to_have_count(18)
+    await assert_fits()
+    await ada.step()
+    await expect(ada(".hand .card")).to_have_count(12)
+
+
 async def test_the_end_of_a_hand_stays_until_dismissed_and_then_within_reach(arrive, against_bots):
     ada = await arrive("phone")
     await against_bots(ada, "pisti", 4, target=151)

@@ -44,6 +44,7 @@ async def test_pisti_is_started_and_finished_by_keyboard_alone(arrive):
         await keyboard.press("Enter")
         played += 1
     assert played == 24
+    await tab_to(ada, ada("dialog a"))
     await keyboard.press("Enter")
     await expect(ada.button("Play a bot")).to_be_visible()
 

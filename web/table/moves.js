@@ -1,7 +1,15 @@
 import { ownerOf } from "./scene.js";
 
-/** @param {TableEvent[]} events */
-export const movesIn = (events) => events.filter((event) => event.effect === "move");
+/** The moves worth following: gathering cards for a shuffle is not one. @param {TableEvent[]} events */
+export function movesIn(events) {
+  return events.flatMap((event, place) => {
+    if (event.effect !== "move") return [];
+    const shuffled = events
+      .slice(place)
+      .some((it) => it.effect === "shuffle" && it.zone === event.to);
+    return shuffled ? [] : [event];
+  });
+}
 
 /** The zones as they would be after a move. @param {View["zones"]} zones @param {CardMove} move */
 export function afterMove(zones, { from, to, count, cards = [] }) {

@@ -66,7 +66,8 @@ export class Spotlight {
     this.#dialog?.remove();
     this.#dialog = openDialog(describeOutcome(scene), [...standings(scene), notes], this.#onward());
     this.#dialog.classList.add("result");
-    this.#dialog.querySelector("a")?.focus();
+    // On the text, so that a key meant for one more move does not leave the table.
+    /** @type {HTMLElement} */ (this.#dialog.querySelector(".dialog-body")).focus();
   }
 
   close() {

@@ -87,7 +87,7 @@ export class Table {
   /** @param {Scene} scene @param {import("../net/feed.js").News} news */
   take(scene, news) {
     this.#scene = scene;
-    let moves = movesIn(news.events);
+    let moves = news.first ? [] : movesIn(news.events);
     const guess = this.#guess;
     if (guess && guess.prompt !== scene.view.prompt?.id) {
       this.#guess = null;
@@ -95,7 +95,7 @@ export class Table {
       moves = moves.filter((move) => move !== shown);
     }
     this.#log.add(scene, news);
-    const calm = news.first || document.hidden || moves.length > MOST_ANIMATED;
+    const calm = document.hidden || moves.length > MOST_ANIMATED;
     const felt = this.#draw(calm ? [] : moves);
     if (news.first && news.seq === 1) felt.deal();
     this.#attention.take(scene, news);
