@@ -34,4 +34,4 @@ async def test_metrics_count_a_game_on_their_own_port_and_logs_can_be_json(tmp_p
     assert metrics["parlour_refusals_total", "not_your_turn"] == 1
     assert metrics["parlour_commit_latency_seconds_count",] >= 48
     assert metrics["parlour_partitions_held",] == 17 and ("parlour_backlog", "t3") in metrics
-    assert "running at" in [json.loads(line) for line in site.output.splitlines()][0]["message"]
+    assert "running at" in json.loads(site.output.splitlines()[0])["message"]
