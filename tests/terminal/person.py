@@ -66,7 +66,7 @@ class Person:
         while not (found := re.search(pattern, self.news)):
             self._printed.clear()
             try:
-                await asyncio.wait_for(self._printed.wait(), 15)
+                await asyncio.wait_for(self._printed.wait(), 60)
             except TimeoutError:
                 raise AssertionError(f"{pattern!r} never came:\n{self.raw[-3000:]}") from None
         return found
@@ -84,10 +84,15 @@ class Person:
             await self.is_asked()
             self.presses(line + "\n")
 
+    async def moves(self):
+        """Follows the example, or takes the first choice."""
+        screen = await self.is_asked()
+        example = re.search(r"e\.g\. (.*)", screen)
+        assert example or "\n  1 " in screen, screen
+        await self.answers(example[1] if example else "1")
+
     async def plays_to_the_end(self):
-        """Follows the example, or takes the first choice. Returns what the last move brought."""
+        """Returns what the last move brought."""
         while "Game over" not in (screen := await self.is_asked()):
-            example = re.search(r"e\.g\. (.*)", screen)
-            assert example or re.search(r"\n  1 \w|\n  1 \S+ \w", screen), screen
-            await self.answers(example[1].strip() if example else "1")
+            await self.moves()
         return screen

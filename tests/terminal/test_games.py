@@ -32,9 +32,9 @@ async def test_a_person_finishes_a_game_against_a_bot(site, terminal, game):
     assert await person.process.wait() == 0
 
 
-async def test_a_person_finishes_a_game_whose_rules_run_in_node(terminal, tmp_path):
+async def test_a_person_finishes_a_game_whose_rules_run_in_node_and_restart(terminal, tmp_path):
     port = free_port()
-    with Process(["node", ROOT / "examples/crazy_eights.mjs"], tmp_path, PORT=port):
+    with Process(["node", ROOT / "examples/crazy_eights.mjs"], tmp_path, PORT=port) as node:
         rules = f"http://127.0.0.1:{port}"
         wait_until(lambda: answers(f"{rules}/config"), "the rules server")
         with serve(
@@ -42,6 +42,11 @@ async def test_a_person_finishes_a_game_whose_rules_run_in_node(terminal, tmp_pa
         ) as site:
             person = await terminal(site.url, "--name", "Ada")
             await person.answers("crazy eights", "bot")
+            await person.is_asked()
+            node.kill()
+            await person.moves()
+            await person.sees("Paused…")
+            node.start()
             assert re.search(
                 r"Game over: (you win|Bot wins|a draw)\.", await person.plays_to_the_end()
             )
