@@ -74,6 +74,11 @@ async def test_bad_names_and_addresses_are_explained(arrive):
     await ada.button("Play a bot").click()
     await expect(ada(".felt")).to_be_visible()
 
+    await ada.button("Lobby").click()
+    await ada(".name-field input").fill("Adalet")
+    await ada.button("Play a bot").click()
+    await expect(ada(".bottom bdi")).to_have_text("Adalet")
+
     await ada.page.evaluate("""localStorage.setItem("parlour.token", '"forged"')""")
     await ada.page.goto(f"{ada.url}t/nowhere")
     await expect(ada("#toast")).to_contain_text("starting afresh")
@@ -126,6 +131,23 @@ async def test_the_first_load_is_small_and_all_from_the_site(arrive):
     )
     assert all(each["name"].startswith(ada.url) for each in loaded)
     assert 50_000 < sum(each["transferSize"] for each in loaded) < 150_000
+
+
+async def test_a_secure_origin_gets_a_wake_lock_notifications_and_an_app(
+    site, arrive, against_bots
+):
+    ada = await arrive()
+    ada.url = f"{site.url}/"
+    await ada.page.add_init_script(
+        "navigator.wakeLock.request = async (it) => { window.lock = it }"
+    )
+    await against_bots(ada, "pisti")
+    assert await ada.page.evaluate("window.lock") == "screen"
+    await ada.button("Settings").click()
+    await expect(ada.page.get_by_label("Notify me")).to_be_visible()
+    devtools = await ada.page.context.new_cdp_session(ada.page)
+    obstacles = (await devtools.send("Page.getInstallabilityErrors"))["installabilityErrors"]
+    assert {obstacle["errorId"] for obstacle in obstacles} <= {"in-incognito"}
 
 
 async def test_the_site_works_under_a_path_prefix(site, arrive):

@@ -34,6 +34,11 @@ class Orchard(Game):
 
     def on_buy(self, table, seat, cards):
         table.move("stall", "basket:0", cards)
+        eat, plant = PickCards("eat", "basket:0", to="deck"), PickCards("plant", "basket:0")
+        table.prompt(0, "Use one", eat, plant)
+
+    def on_plant(self, table, seat, cards):
+        table.move("basket:0", "shelf:0", cards)
         table.prompt(0, "Who wins?", PickSeat("crown", range(1, 6)), Button("wait"))
 
     def on_crown(self, table, seat, winner):
@@ -87,5 +92,10 @@ async def test_own_faces_rows_six_seats_and_picks_outside_the_hand(arrive):
     await ada(".prompt .primary").click()
     await expect(ada(".log")).to_contain_text("stall → basket (A): Fig Fig")
     assert await ada.hand() == ["fig"] * 3
+
+    await ada.press_card(ada(".hand .card").first)
+    await expect(ada(".prompt .primary[aria-disabled=false]")).to_have_text(["Eat", "Plant"])
+    await ada.button("Plant").click()
+    await expect(ada("[data-zone='shelf:0'] .card")).to_have_count(2)
     await ada("[data-seat='4'] .plate").click()
     await expect(ada("dialog h2")).to_have_text("E wins")

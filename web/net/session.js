@@ -25,7 +25,8 @@ export class Session {
   /** Become a guest of this name, or take it as a new one. @param {string} name */
   async signIn(name) {
     if (this.known && name === this.name) return this.link.start();
-    if (this.link.online) return this.#hello(name);
+    // On a fresh socket, whose greeting is repeated until it gets through.
+    this.link.stop();
     await new Promise((resolve, reject) => {
       this.#signingIn = { name, resolve: () => resolve(null), reject };
       this.link.start();
@@ -40,11 +41,10 @@ export class Session {
     } catch (error) {
       signingIn?.reject(error);
       if (!this.known) this.link.stop();
-      this.#signingIn = null;
       throw error;
+    } finally {
+      this.#signingIn = null;
     }
-    if (this.#signingIn === signingIn) this.#signingIn = null;
-    else await this.#greet();
   }
 
   /** @param {string} [name] @returns {Promise<void>} */
