@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from .admin import admin
+from .bench import bench
 from .discover import discover
 from .operations import add_operations
 from .play import play
@@ -79,6 +80,7 @@ def worker(redis_url: RedisUrl = None, games: Rules = None) -> None:
 app.command()(play)
 app.command()(discover)
 app.command()(simulate)
+app.command()(bench)
 app.command()(verify)
 app.add_typer(admin, name="admin")
 app.add_typer(rules, name="rules")

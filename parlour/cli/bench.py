@@ -1,0 +1,114 @@
+"""`parlour bench`: loads a site with whole games, and reports how it kept up."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+if TYPE_CHECKING:
+    from ..load import Plan, Report
+
+
+def bench(
+    url: Annotated[str, typer.Argument(help="A site of your own, such as localhost:8000.")],
+    game: Annotated[str | None, typer.Option(help="By default the site's first.")] = None,
+    seats: Annotated[int | None, typer.Option(help="By default the game's first count.")] = None,
+    option: Annotated[
+        list[str] | None, typer.Option("--option", "-o", help="NAME=VALUE. Repeatable.")
+    ] = None,
+    tables: Annotated[int, typer.Option(min=1, help="How many games go on at once.")] = 200,
+    think: Annotated[
+        float,
+        typer.Option(
+            min=0,
+            max=3600,
+            help="Mean seconds between a table's moves. People take about 3; 0 is flat out.",
+        ),
+    ] = 0,
+    seconds: Annotated[
+        float, typer.Option(min=0.01, max=86400, help="How long to measure for.")
+    ] = 10,
+    warm_up: Annotated[
+        float, typer.Option(min=0, max=86400, help="Seconds of play before that.")
+    ] = 3,
+    as_json: Annotated[bool, typer.Option("--json", help="Report as JSON.")] = False,
+) -> None:
+    """Load a site with guests who play whole games, and report its speed.
+
+    The games are real and stay in the site's store. Exits with 1 if there was any error.
+    """
+    import msgspec
+    import uvloop
+
+    from ..client import RequestError
+    from ..load import RateLimited
+    from .running import _allow_many_sockets
+
+    async def run() -> tuple["Plan", "Report"]:
+        plan = await _plan(url, game, seats, option or [], tables=tables, think=think)
+        return plan, await _measure(url, plan, warm_up, seconds)
+
+    _allow_many_sockets()
+    try:
+        plan, report = uvloop.run(run())
+    except (ValueError, ConnectionError, RequestError, RateLimited) as error:
+        typer.echo(error.message if isinstance(error, RequestError) else str(error), err=True)
+        raise typer.Exit(2) from None
+    typer.echo(msgspec.json.encode(report).decode() if as_json else _described(plan, report))
+    if report.errors:
+        raise typer.Exit(1)
+
+
+async def _plan(
+    url: str, game: str | None, seats: int | None, options: list[str], **load: Any
+) -> "Plan":
+    import msgspec
+
+    from ..authoring.sources import options_from
+    from ..client import read_json
+    from ..load import Plan
+    from ..shared.rules.description import Description
+
+    games = msgspec.convert((await read_json(url, "/api/games"))["games"], list[Description])
+    chosen = next((each for each in games if game in (None, each.id)), None)
+    if chosen is None:
+        installed = ", ".join(each.id for each in games) or "none, until a worker starts"
+        raise ValueError(f"The site has no such game. It has: {installed}.")
+    if seats is not None and seats not in chosen.seats:
+        raise ValueError(f"{chosen.id} takes {' or '.join(map(str, chosen.seats))} seats.")
+    return Plan(chosen.id, seats or chosen.seats[0], options_from(chosen, options), **load)
+
+
+async def _measure(url: str, plan: "Plan", warm_up: float, seconds: float) -> "Report":
+    from ..load import Crowd
+    from ..load.display import Display
+
+    async with Crowd(url, plan) as crowd:
+        display = Display(crowd)
+        async with display.showing("Seating", plan.tables, lambda: crowd.opened):
+            await crowd.seated()
+        async with display.showing("Warming up", warm_up):
+            await crowd.measure(warm_up)
+        async with display.showing("Measuring", seconds):
+            return await crowd.measure(seconds)
+
+
+def _described(plan: "Plan", report: "Report") -> str:
+    pace = f"a move every {plan.think:g} s at each" if plan.think else "flat out"
+    timed = "due" if plan.think else "sent"
+    delay = (
+        f"p50 {report.p50_ms:.1f} ms, p99 {report.p99_ms:.1f} ms, worst {report.max_ms:.1f} ms,"
+        f" from when a move was {timed} until the opponent had it"
+        if report.moves
+        else "unknown, since no move arrived"
+    )
+    errors = ", ".join(f"{count:,} {reason}" for reason, count in sorted(report.errors.items()))
+    lines = [
+        f"Load     {plan.game}, {plan.tables:,} tables of {plan.seats}, {pace}",
+        f"Moves    {report.moves_per_second:,.0f} a second: {report.moves:,} in "
+        f"{report.seconds:.1f} s, and {report.games:,} games finished",
+        f"Latency  {delay}",
+        f"Errors   {errors or 'none'}",
+    ]
+    if "too_many_files" in report.errors:
+        lines.append("This process may not open that many sockets. Raise `ulimit -Hn`.")
+    return "\n".join(lines)

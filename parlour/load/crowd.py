@@ -1,0 +1,137 @@
+"""Keeps a number of games going at once, and measures any stretch of the time."""
+
+import asyncio
+import gc
+from collections.abc import Mapping
+from random import Random
+from time import perf_counter
+from typing import Any, Self
+
+from msgspec import Struct
+
+from ..client import socket_url
+from .match import Match
+from .tally import Report, Tally
+
+_FIRST_SEATINGS_AT_ONCE = 50
+_PAUSE_AFTER_FAILURE = 1
+
+
+class Plan(Struct, frozen=True):
+    game: str
+    seats: int = 2
+    options: Mapping[str, Any] = {}
+    tables: int = 200
+    #: Mean seconds between the moves at a table. With 0, each move follows the last at once.
+    think: float = 0
+    #: How many tables a second open at the start.
+    ramp: float = 250
+    #: Each table's first game is resigned after up to this many moves. Given a game's usual
+    #: length, games end and start at their steady rate even in a run shorter than one game.
+    stagger: int = 0
+    #: A game that has waited this many seconds for the site counts as an error.
+    patience: float = 20
+
+
+class RateLimited(Exception):
+    def __init__(self) -> None:
+        super().__init__(
+            "The site's rate limits refuse this load. Start its gateways with PARLOUR_RATE_LIMIT=0."
+        )
+
+
+class Crowd:
+    """Plays for as long as its `async with` lasts."""
+
+    def __init__(self, site: str, plan: Plan) -> None:
+        self.tally = Tally()
+        #: How many of the tables have had their first game started, or have failed to.
+        self.opened = 0
+        self.matches: set[Match] = set()
+        self._url = socket_url(site)
+        self._plan = plan
+        self._order = {"game": plan.game, "seats": plan.seats, "options": dict(plan.options)}
+        self._random = Random()
+        self._door = asyncio.Semaphore(_FIRST_SEATINGS_AT_ONCE)
+        self._all_opened = asyncio.Event()
+        self._limited = asyncio.Event()
+
+    async def __aenter__(self) -> Self:
+        # A collection among thousands of sockets would be timed as the site's delay.
+        self._was_collecting = gc.isenabled()
+        gc.disable()
+        self._tasks = [asyncio.create_task(self._keep_table(n)) for n in range(self._plan.tables)]
+        self._tasks.append(asyncio.create_task(self._end_stalled_games()))
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.wait(self._tasks)
+        if self._was_collecting:
+            gc.enable()
+
+    async def seated(self) -> None:
+        await self._all_opened.wait()
+        self._check_limits()
+
+    async def measure(self, seconds: float) -> Report:
+        """Raises `RateLimited` as soon as the site does."""
+        self.tally.restart()
+        began = perf_counter()
+        try:
+            async with asyncio.timeout(seconds):
+                await self._limited.wait()
+        except TimeoutError:
+            pass
+        self._check_limits()
+        return self.tally.report(max(seconds, perf_counter() - began))
+
+    def _check_limits(self) -> None:
+        if self._limited.is_set():
+            raise RateLimited
+
+    async def _keep_table(self, number: int) -> None:
+        plan = self._plan
+        await asyncio.sleep(number / plan.ramp)
+        await self._door.acquire()
+        await self._play(first=True)
+        while not self._limited.is_set():
+            await self._play(first=False)
+
+    async def _play(self, *, first: bool) -> None:
+        plan = self._plan
+        resign_after = self._random.randint(1, plan.stagger) if first and plan.stagger else 0
+        match = Match(self.tally, self._random, plan.think, resign_after)
+        self.matches.add(match)
+        try:
+            await match.sit_down(self._url, self._order)
+            if first:
+                self._note_opened()
+            failure = await match.outcome
+        finally:
+            self.matches.remove(match)
+            match.end("stopped")
+        if failure is None:
+            self.tally.games += 1
+            return
+        self.tally.errors[failure] += 1
+        if failure == "rate_limited":
+            self._limited.set()
+            self._all_opened.set()
+        await asyncio.sleep(_PAUSE_AFTER_FAILURE)
+
+    def _note_opened(self) -> None:
+        self._door.release()
+        self.opened += 1
+        if self.opened == self._plan.tables:
+            self._all_opened.set()
+
+    async def _end_stalled_games(self) -> None:
+        patience = self._plan.patience
+        while True:
+            await asyncio.sleep(patience / 4)
+            overdue = perf_counter() - patience
+            for match in self.matches:
+                if match.waiting_since is not None and match.waiting_since < overdue:
+                    match.end("no_answer")

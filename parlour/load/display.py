@@ -1,0 +1,47 @@
+"""A progress bar on standard error, when that is a terminal."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Callable
+from time import perf_counter
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress
+
+from .crowd import Crowd
+
+# Drawing holds up the sockets, and the hold-up would be timed as the site's.
+_REDRAW_SECONDS = 1
+
+
+class Display:
+    def __init__(self, crowd: Crowd) -> None:
+        self._tally = crowd.tally
+        self._console = Console(stderr=True)
+
+    @contextlib.asynccontextmanager
+    async def showing(
+        self, stage: str, total: float, done: Callable[[], float] | None = None
+    ) -> AsyncIterator[None]:
+        """Without `done`, the bar counts seconds."""
+        if not self._console.is_terminal:
+            yield
+            return
+        columns = ("{task.description:<10}", BarColumn(), "{task.fields[counts]}")
+        with Progress(*columns, console=self._console, auto_refresh=False, transient=True) as bar:
+            task, began = bar.add_task(stage, total=total, counts=""), perf_counter()
+
+            async def keep_drawing() -> None:
+                while True:
+                    await asyncio.sleep(_REDRAW_SECONDS)
+                    seconds = perf_counter() - began
+                    rate, errors = len(self._tally.delays) / seconds, self._tally.errors.total()
+                    counts = f"{rate:,.0f} moves a second, {errors:,} errors"
+                    completed = done() if done else seconds
+                    bar.update(task, completed=completed, counts=counts, refresh=True)
+
+            drawing = asyncio.create_task(keep_drawing())
+            try:
+                yield
+            finally:
+                drawing.cancel()

@@ -1,0 +1,94 @@
+"""One socket's player, who reads no more of each message than it takes to move."""
+
+import asyncio
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from ..shared.rules.actions import Action
+from ..shared.wire import PROTOCOL
+from .line import Line
+
+
+class Prompt(Struct, gc=False):
+    id: int
+    actions: list[Action]
+
+
+class View(Struct, gc=False):
+    status: str
+    prompt: Prompt | None = None
+    grid: tuple[str, ...] = ()
+
+
+class Message(Struct, gc=False):
+    type: str
+    id: str | None = None
+    table: str | None = None
+    seq: int = 0
+    view: View | None = None
+    code: str = ""
+    reason: str = ""
+
+
+_decode = msgspec.json.Decoder(Message).decode
+_encode = msgspec.json.Encoder().encode
+
+
+class Guest:
+    """Never resends or reconnects, so that whatever goes wrong is counted and not hidden."""
+
+    __slots__ = ("_answer", "_line", "_on_failure", "_on_view", "_requests", "seq", "view")
+
+    def __init__(
+        self, on_view: Callable[["Guest"], None], on_failure: Callable[[str], None]
+    ) -> None:
+        self._on_view = on_view
+        self._on_failure = on_failure
+        self._line = Line(self._take, on_failure)
+        self._requests = 0
+        self._answer: asyncio.Future[Message] | None = None
+        self.seq = 0
+        self.view = View("open")
+
+    async def arrive(self, url: str) -> None:
+        await self._line.open(url)
+        await self.ask("hello", protocol=PROTOCOL, name="Bench")
+
+    def tell(self, type: str, **fields: Any) -> None:
+        self._requests += 1
+        self._line.send(_encode({"type": type, "id": str(self._requests), **fields}))
+
+    async def ask(self, type: str, **fields: Any) -> Message:
+        """A refusal goes to `on_failure`, whose business it is to cancel the wait."""
+        self._answer = asyncio.get_running_loop().create_future()
+        self.tell(type, **fields)
+        return await self._answer
+
+    def move(self, table: str, prompt: Prompt, random: Random) -> None:
+        action = random.choice(prompt.actions)
+        value = action.sample(random, self.view.grid)
+        self.tell("act", table=table, prompt=prompt.id, action=action.name, value=value)
+
+    def depart(self) -> None:
+        self._line.close()
+
+    def _take(self, frame: bytes) -> None:
+        try:
+            message = _decode(frame)
+        except msgspec.DecodeError:
+            self._on_failure("unreadable_message")
+            return
+        if message.type == "error":
+            self._on_failure(message.code if message.code == "rate_limited" else message.reason)
+            return
+        if self._answer and message.id == str(self._requests):
+            answer, self._answer = self._answer, None
+            if not answer.done():
+                answer.set_result(message)
+        if message.view:
+            self.seq, self.view = message.seq, message.view
+            self._on_view(self)
