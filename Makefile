@@ -9,7 +9,7 @@ JOBS ?= 2
 export PATH := $(PATH):/usr/sbin
 export PYTHON
 
-.PHONY: run test lint tools
+.PHONY: run test lint tools bench
 .NOTPARALLEL:
 
 run: .venv/has-site
@@ -23,6 +23,10 @@ lint: tools .venv/has-checkers node_modules/.package-lock.json
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	npm run --silent check
+
+bench: .venv/has-site
+	@sh bench/get-peers.sh
+	@$(BIN)/python -m bench.compare $(ARGS)
 
 tools:
 	@sh scripts/get-tools.sh

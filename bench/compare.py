@@ -1,0 +1,82 @@
+"""Server CPU per move, summed over every process and Redis, with set-up included."""
+
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from msgspec.structs import replace
+
+from .games import PLANS
+from .measuring import by_process, errors_in, flags, print_table, run, say, warm_and_measure
+from .systems import SYSTEMS, Parlour
+
+
+def entrants(args):
+    """How to start each system, by the name of its row. The first is set against the rest."""
+    only_parlour = args.checkout or args.game != "pisti"
+    names = args.only or (["parlour"] if only_parlour else list(SYSTEMS))
+    if args.game != "pisti" and names != ["parlour"]:
+        raise SystemExit("The peers play only Pişti.")
+    chosen = {}
+    for name in names:
+        if name == "parlour" and args.checkout:
+            chosen |= {f"Parlour in {it}": partial(Parlour, it.resolve()) for it in args.checkout}
+        else:
+            chosen[SYSTEMS[name].name] = SYSTEMS[name]
+    return chosen
+
+
+def checkout(path):
+    # Python would quietly fall back on the installed package.
+    if not (Path(path) / "parlour" / "__main__.py").exists():
+        raise ValueError(path)
+    return Path(path)
+
+
+async def compare(args):
+    plan = replace(PLANS[args.game], tables=args.tables, think=args.think)
+    systems = entrants(args)
+    runs = {name: [] for name in systems}
+    # In turn, so that a slow minute of the machine falls on them all.
+    for _ in range(args.runs):
+        for name, system in systems.items():
+            async with system() as servers:
+                if args.pids:
+                    say(" ".join(f"{role}={it.pid}" for role, it in servers.processes.items()))
+                runs[name].append(await warm_and_measure(servers, plan, args.warm_up, args.seconds))
+
+    cost = {name: median(each.total for each in stretches) for name, stretches in runs.items()}
+    first = next(iter(cost))
+    print_table(
+        ["system", "CPU per move, µs", "runs", "by process", "moves/s", "errors", f"{first} ÷ it"],
+        [
+            (
+                name,
+                f"{cost[name]:,.0f}",
+                ", ".join(f"{each.total:.0f}" for each in stretches),
+                by_process(stretches),
+                f"{median(each.report.moves_per_second for each in stretches):,.0f}",
+                errors_in(stretches),
+                f"{cost[first] / cost[name]:.2f}×",
+            )
+            for name, stretches in runs.items()
+        ],
+    )
+
+
+if __name__ == "__main__":
+    parser = flags(
+        __doc__,
+        runs=(3, "of each system"),
+        tables=(200, "games at once"),
+        think=(0.0, "seconds between a table's moves"),
+        warm_up=(5.0, "seconds before each measurement"),
+        seconds=(8.0, "of each measurement"),
+    )
+    parser.add_argument("--only", nargs="+", choices=SYSTEMS, help="the systems to run")
+    parser.add_argument("--game", choices=PLANS, default="pisti")
+    parser.add_argument(
+        "--checkout", nargs="+", type=checkout, help="run Parlour from each of these folders"
+    )
+    parser.add_argument("--pids", action="store_true", help="print them, for a profiler")
+    run(compare(parser.parse_args()))

@@ -1,0 +1,107 @@
+"""What the benchmarks share: a measured stretch of load, the command line, and Markdown."""
+
+import argparse
+import asyncio
+import resource
+import signal
+import sys
+from statistics import median
+from typing import NamedTuple
+
+import uvloop
+
+from parlour.load import Plan, Report
+
+PISTI_MOVES = 48
+
+
+def pisti(**load):
+    """Two-seat Pişti, with the games out of step from the start."""
+    return Plan("pisti", stagger=PISTI_MOVES, **load)
+
+
+class Stretch(NamedTuple):
+    report: Report
+    #: Microseconds of CPU per move, by process.
+    cpu: dict[str, float]
+
+    @property
+    def total(self):
+        return sum(self.cpu.values())
+
+    def __str__(self):
+        report = self.report
+        return (
+            f"{self.total:,.0f} µs a move ({by_process([self])}), "
+            f"{report.moves_per_second:,.0f} moves/s, p50 {report.p50_ms:.1f} ms, "
+            f"p99 {report.p99_ms:.1f} ms, errors: {report.errors or 'none'}"
+        )
+
+
+async def measure(servers, crowd, seconds):
+    before = servers.cpu()
+    report = await crowd.measure(seconds)
+    after = servers.cpu()
+    if not report.moves:
+        raise SystemExit(f"No move arrived from {servers.name}. Errors: {report.errors or 'none'}")
+    return Stretch(report, {it: 1e6 * (after[it] - before[it]) / report.moves for it in after})
+
+
+async def warm_and_measure(servers, plan, warm_up, seconds):
+    async with servers.load(plan) as crowd:
+        await crowd.seated()
+        await crowd.measure(warm_up)
+        stretch = await measure(servers, crowd, seconds)
+    say(f"{servers.name}, {plan.tables:,} tables of {plan.game}: {stretch}")
+    return stretch
+
+
+def by_process(stretches):
+    names = stretches[0].cpu
+    return ", ".join(f"{it} {median(each.cpu[it] for each in stretches):,.0f}" for it in names)
+
+
+def errors_in(stretches):
+    """For runs that each had a crowd of their own."""
+    return sum(sum(each.report.errors.values()) for each in stretches)
+
+
+def say(words):
+    """Progress goes to standard error, which leaves standard output as Markdown."""
+    print(words, file=sys.stderr, flush=True)
+
+
+def print_table(heading, rows):
+    print(f"\n| {' | '.join(heading)} |\n|{'---|' * len(heading)}")
+    for row in rows:
+        print(f"| {' | '.join(map(str, row))} |")
+
+
+def flags(description, **defaults):
+    """A parser with a flag for each keyword, whose value is its default and its help."""
+    parser = argparse.ArgumentParser(description=description)
+    for name, (default, meaning) in defaults.items():
+        many = isinstance(default, list)
+        parser.add_argument(
+            f"--{name.replace('_', '-')}",
+            type=type(default[0] if many else default),
+            nargs="+" if many else None,
+            default=default,
+            help=f"{meaning} (default: %(default)s)",
+        )
+    return parser
+
+
+def run(benchmark):
+    async def stoppable():
+        # So that the servers are stopped too.
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asyncio.current_task().cancel)
+        await benchmark
+
+    # The servers inherit this.
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    try:
+        uvloop.run(stoppable())
+    except (KeyboardInterrupt, asyncio.CancelledError):
+        raise SystemExit(130) from None

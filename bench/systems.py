@@ -1,0 +1,111 @@
+"""The three systems. Each starts its servers, and gives a load with `seated` and `measure`."""
+
+import asyncio
+import contextlib
+import os
+import sys
+from pathlib import Path
+
+import msgspec
+
+from parlour.client import Client
+from parlour.load import Crowd, Report
+
+from .processes import STARTING_SECONDS, Servers
+
+ROOT = Path(__file__).resolve().parent.parent
+_PEERS = ROOT / "bench" / "peers"
+
+
+def _node():
+    """The one that `get-peers.sh` installed, if it had to."""
+    own = _PEERS / ".node" / "bin" / "node"
+    return str(own) if own.exists() else "node"
+
+
+class Parlour(Servers):
+    name = "Parlour"
+
+    def __init__(self, checkout=ROOT):
+        super().__init__()
+        self._checkout = checkout
+
+    async def start(self):
+        await self.start_redis()
+        for role in ("gateway", "worker"):
+            self.spawn(
+                role,
+                [sys.executable, "-m", "parlour", role],
+                PYTHONPATH=self._checkout,
+                PARLOUR_REDIS_URL=self.redis_url,
+                PARLOUR_PORT=self.port,
+                PARLOUR_RATE_LIMIT=0,
+            )
+        await self.until_listening(self.port)
+        # The client asks until a worker answers.
+        async with asyncio.timeout(STARTING_SECONDS), Client(self.url, "First") as first:
+            await first.request("lobby")
+
+    def load(self, plan):
+        return Crowd(self.url, plan)
+
+
+class _Peer(Servers):
+    async def start_node(self, **environment):
+        server = [_node(), _PEERS / self.folder_name / "server.js"]
+        self.spawn("node", server, NODE_ENV="production", PORT=self.port, **environment)
+        await self.until_listening(self.port)
+
+    @contextlib.asynccontextmanager
+    async def load(self, plan):
+        driver = await asyncio.create_subprocess_exec(
+            *(_node(), _PEERS / self.folder_name / "load.js", self.url, msgspec.json.encode(plan)),
+            env=os.environ | {"NODE_ENV": "production"},
+            stdin=asyncio.subprocess.PIPE,
+            stdout=asyncio.subprocess.PIPE,
+        )
+        try:
+            yield _NodeCrowd(driver)
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                driver.kill()
+            await driver.wait()
+
+
+class _NodeCrowd:
+    """Our end of `peers/crowd.js`."""
+
+    def __init__(self, driver):
+        self._driver = driver
+
+    async def seated(self):
+        await self._line()
+
+    async def measure(self, seconds):
+        self._driver.stdin.write(f"{seconds}\n".encode())
+        return msgspec.json.decode(await self._line(), type=Report)
+
+    async def _line(self):
+        if line := await self._driver.stdout.readline():
+            return line
+        raise SystemExit("The peer's load has ended. Has `sh bench/get-peers.sh` been run?")
+
+
+class Colyseus(_Peer):
+    name = "Colyseus"
+    folder_name = "colyseus"
+
+    async def start(self):
+        await self.start_redis()
+        await self.start_node(REDIS_URL=self.redis_url)
+
+
+class BoardgameIo(_Peer):
+    name = "boardgame.io"
+    folder_name = "boardgame"
+
+    async def start(self):
+        await self.start_node()
+
+
+SYSTEMS = {"parlour": Parlour, "colyseus": Colyseus, "boardgame": BoardgameIo}
