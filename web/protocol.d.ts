@@ -41,6 +41,7 @@ interface Game {
 interface Player {
   id: string;
   name: string;
+  account?: boolean;
 }
 
 interface Room {
@@ -56,7 +57,15 @@ interface Room {
     connected: boolean;
     held: boolean;
     timeouts: number;
+    invited: boolean;
   }[];
+  public: boolean;
+  host: string | null;
+  paused: string | null;
+  rematch: string | null;
+  seed_hash: string;
+  seed: string | null;
+  spectators?: number;
 }
 
 type Named = { name: string; label?: Words };
@@ -142,9 +151,12 @@ interface View {
 
 type CardMove = { effect: "move"; from: string; to: string; count: number; cards?: string[] };
 
+type Award = { effect: "award"; seat: number; label: Words };
+
 type TableEvent = { seq?: number } & (
   | CardMove
   | Note
+  | Award
   | { effect: "say"; text: Words }
   | { effect: "start"; zones: Record<string, ZoneState> }
   | { effect: "reveal"; zone: string; cards: string[] }
@@ -163,12 +175,6 @@ interface Update {
   room?: Room;
 }
 
-interface Standing {
-  ticket: { game: string; seats: number; since: number } | null;
-  match: string | null;
-  tables: { table: string; game: string; status: string }[];
-}
-
 interface ErrorMessage {
   code: string;
   reason: string;
@@ -178,7 +184,10 @@ interface ErrorMessage {
   table?: string;
 }
 
-interface Page {
-  element: HTMLElement;
-  close(): void;
+interface ChatLine {
+  number: number;
+  player: Player;
+  seat: number | null;
+  text: string;
+  at: number;
 }

@@ -20,11 +20,14 @@ export class NameField {
     this.#input.addEventListener("input", () => this.#complain(""));
     const label = el("label", {}, el("span", {}, t("name")), this.#input);
     this.element = el("div", { class: "name-field" }, label, this.#problem);
+    // An account plays under its username.
+    this.element.hidden = session.player?.account === true;
   }
 
   /** A second press while the first is under way does nothing. @param {() => unknown} next */
   async signedIn(next) {
-    const name = this.#input.value.trim();
+    const { player } = this.#session;
+    const name = player?.account ? player.name : this.#input.value.trim();
     if (!name) return this.#complain(t("name.missing"));
     if ([...name].length > LONGEST_NAME) {
       return this.#complain(t("refusal.bad_name", { limit: LONGEST_NAME }));
@@ -32,7 +35,7 @@ export class NameField {
     if (this.#busy) return;
     this.#busy = true;
     try {
-      await this.#session.signIn(name);
+      await this.#session.takeName(name);
       await next();
     } catch (error) {
       showRefusal(error);

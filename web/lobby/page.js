@@ -1,117 +1,98 @@
-import { showRefusal } from "../net/refusal.js";
-import { el, fill, refill } from "../site/dom.js";
-import { frame } from "../site/frame.js";
-import { pageLink } from "../site/router.js";
+import { el, fill } from "../site/dom.js";
+import { frame, setTitle } from "../site/frame.js";
 import { recall, remember } from "../site/storage.js";
-import { duration, gameText, t } from "../site/text.js";
+import { gameText, t } from "../site/text.js";
+import { openChallenge } from "./challenge.js";
+import { Choices } from "./choices.js";
 import { emblem } from "./emblem.js";
+import { openHosting } from "./hosting.js";
+import { inbox } from "./inbox.js";
 import { NameField } from "./name-field.js";
+import { publicLists } from "./public-lists.js";
 import { Setup } from "./setup.js";
+import { ticket } from "./ticket.js";
 
-/** @param {import("../main.js").Site} site @returns {Page} */
-export function lobbyPage({ games, session, matchmaker }) {
-  document.title = "Parlour";
+/** @param {import("../main.js").Site} site @param {AbortSignal} signal */
+export function page(site, signal) {
+  const { games, session, matchmaker } = site;
+  setTitle("");
   const name = new NameField(session);
-  const panel = el("div", { class: "panel" });
-  const ticket = el("div", { class: "ticket" });
-  const tables = el("div", { class: "my-tables" });
-  const waited = el("span", { class: "waited", role: "timer" });
-  let game = games.find(({ id }) => id === recall("game", "")) ?? games[0];
-  /** @type {Setup} */
+  const panel = el("div", { class: "panel setup-panel" });
+  const counts = new Map(games.map(({ id }) => [id, el("span", { class: "pip" })]));
+  const first = games.find(({ id }) => id === recall("game", "")) ?? games[0];
+  /** @type {Setup | undefined} */
   let setup;
 
-  /** @param {number} bots */
-  const create = (bots) => name.signedIn(() => matchmaker.create(setup.table(bots)));
-  const start = { bots: () => create(setup.seats - 1), friends: () => create(0) };
-
-  /** @param {Game} chosen */
-  function choose(chosen) {
-    game = chosen;
+  /** @param {Game} game */
+  function choose(game) {
     remember("game", game.id);
-    setup = new Setup(game, start);
+    const choices = new Choices(game);
+    setup = new Setup(choices, {
+      bots: () => name.signedIn(() => matchmaker.create(choices.table(choices.seats - 1))),
+      friends: () => name.signedIn(() => openHosting(matchmaker, choices)),
+      challenge: () => name.signedIn(() => openChallenge(site, game)),
+    });
     fill(panel, setup.element);
+    showQueues();
   }
 
-  /** @param {Game} each */
-  function tile(each) {
-    const onchange = () => choose(each);
-    const least = Math.min(...each.seats);
-    const most = Math.max(...each.seats);
+  function showQueues() {
+    const { queues } = matchmaker.listing;
+    setup?.showQueues(queues);
+    for (const [id, pip] of counts) {
+      const count = queues.reduce((sum, each) => sum + (each.game === id ? each.waiting : 0), 0);
+      pip.textContent = count ? t("queue.count", { count }) : "";
+    }
+  }
+
+  /** @param {Game} game */
+  function tile(game) {
+    const radio = { type: "radio", name: "game", value: game.id, checked: game === first };
+    const least = Math.min(...game.seats);
+    const most = Math.max(...game.seats);
     const seats = least === most ? least : `${least}–${most}`;
     return el(
       "label",
       { class: "game" },
-      el("input", {
-        type: "radio",
-        name: "game",
-        value: each.id,
-        checked: each === game,
-        onchange,
-      }),
-      emblem(each, games),
-      el("strong", {}, gameText(each, each.name)),
+      el("input", { ...radio, onchange: () => choose(game) }),
+      emblem(game, games),
+      el("strong", {}, gameText(game, game.name)),
       el("small", {}, t("seat_range", { seats, count: most })),
+      counts.get(game.id),
     );
-  }
-
-  /** @param {string} id */
-  function nameOf(id) {
-    const found = games.find((each) => each.id === id);
-    return found ? gameText(found, found.name) : id;
-  }
-
-  /** @param {NonNullable<Standing["ticket"]>} held */
-  function search({ game: id, seats }) {
-    const withBots = () => {
-      const queuedFor = new Setup(games.find((each) => each.id === id) ?? game, start);
-      matchmaker.create(queuedFor.table(seats - 1, seats)).catch(showRefusal);
-    };
-    return [
-      el("p", { role: "status" }, t("searching", { game: nameOf(id), count: seats - 1 })),
-      waited,
-      el("button", { onclick: withBots }, t("bot_instead")),
-      el("button", { onclick: () => matchmaker.unqueue().catch(showRefusal) }, t("cancel")),
-    ];
-  }
-
-  /** @param {Standing["tables"][number]} seated */
-  function tableLink({ table, game: id, status }) {
-    const state = el("span", {}, t(status === "open" ? "table.open" : "table.resume"));
-    return pageLink(`t/${table}`, { class: "button" }, el("strong", {}, nameOf(id)), state);
-  }
-
-  function drawStanding() {
-    const { ticket: held, tables: seated } = matchmaker.standing;
-    refill(ticket, held, () => (held ? search(held) : []));
-    refill(tables, seated, () =>
-      seated.length ? [el("h2", {}, t("your_tables")), ...seated.map(tableLink)] : [],
-    );
-    if (held) waited.textContent = duration(Math.max(0, session.link.now() - held.since) / 1000);
   }
 
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    name.signedIn(() => matchmaker.queue(game.id, setup.seats));
+    const choices = setup?.choices;
+    if (choices) name.signedIn(() => matchmaker.queue(choices.game.id, choices.seats));
   };
   const list = { class: "games", role: "radiogroup", "aria-label": t("game") };
-  const form = el("form", { onsubmit }, name.element, el("div", list, ...games.map(tile)), panel);
-  if (game) choose(game);
-  drawStanding();
-  matchmaker.addEventListener("change", drawStanding);
-  const timer = setInterval(drawStanding, 1000);
+  const form = el(
+    "form",
+    { onsubmit },
+    name.element,
+    el("div", list, ...games.map(tile)),
+    panel,
+    publicLists(site, signal),
+  );
+  if (first) choose(first);
+  matchmaker.addEventListener("change", showQueues, { signal });
+  matchmaker.followListing(signal);
 
-  return {
-    element: frame(
-      "lobby",
-      el("div", { class: "welcome" }, el("h1", {}, t("welcome")), el("p", {}, t("welcome.more"))),
-      tables,
-      game ? form : el("p", {}, t("no_games")),
-      ticket,
+  const member = session.player?.account;
+  const greeting = member ? t("welcome.back", { name: session.name }) : t("welcome");
+  return frame(
+    "lobby",
+    el(
+      "div",
+      { class: "welcome" },
+      el("h1", {}, greeting),
+      !member && el("p", {}, t("welcome.more")),
     ),
-    close() {
-      clearInterval(timer);
-      matchmaker.removeEventListener("change", drawStanding);
-    },
-  };
+    inbox(site, signal),
+    first ? form : el("p", {}, t("no_games")),
+    ticket(site, signal),
+  );
 }

@@ -37,6 +37,13 @@ export class Feed {
     this.#onGone = onGone;
     link.addEventListener("online", () => this.watch(), { signal });
     link.onMessage("update", (update) => this.#take(/** @type {Update} */ (update)), signal);
+    /** @param {Record<string, any>} error A watch that the site has ended. */
+    const ended = (error) => error.id === null && error.table === table;
+    link.onMessage(
+      "error",
+      (it) => ended(it) && onGone(new Refusal(/** @type {ErrorMessage} */ (it))),
+      signal,
+    );
     signal.addEventListener("abort", () => {
       this.#forgetWatch();
       // Nothing is lost if this is refused: the watch ends with the socket.

@@ -10,6 +10,7 @@ const UNAVAILABLE_LIMIT = 4;
 // A reconnect quicker than this is not worth a banner.
 const BLIP_MS = 800;
 const GATEWAY_STOPPING = 1012;
+const SIGNED_OUT = 4001;
 
 /** @typedef {Record<string, any>} Message */
 /**
@@ -21,16 +22,18 @@ const GATEWAY_STOPPING = 1012;
  */
 
 // These set up one socket, and are made afresh for the next.
-const FOR_ONE_SOCKET = new Set(["hello", "lobby", "watch", "unwatch", "ping"]);
+const GREETINGS = new Set(["hello", "sign_in", "register"]);
+const FOR_ONE_SOCKET = new Set([...GREETINGS, "lobby", "watch", "unwatch", "ping"]);
 
-function newId() {
+export function newId() {
   const words = crypto.getRandomValues(new Uint32Array(3));
   return Array.from(words, (word) => word.toString(36)).join("");
 }
 
 /**
  * A socket that comes back by itself, and repeats each request until it is answered.
- * Events: `online` once greeted, `state` when `trouble` changes, `message` with a `detail`.
+ * Events: `online` once greeted, `state` when `trouble` changes, `message` with a `detail`, and
+ * `dismissed` with the reason as `detail` when the site closes it for good.
  */
 export class Link extends EventTarget {
   /** @type {"offline" | "unavailable" | null} */
@@ -79,9 +82,9 @@ export class Link extends EventTarget {
   /** @param {string} type @param {Message} fields @returns {Promise<Message>} */
   request(type, fields = {}) {
     return new Promise((resolve, reject) => {
-      const pending = { request: { ...fields, type, id: newId() }, sentAt: 0, resolve, reject };
+      const pending = { request: { id: newId(), ...fields, type }, sentAt: 0, resolve, reject };
       this.#pending.set(pending.request.id, pending);
-      if (this.online || type === "hello") this.#send(pending);
+      if (this.online || GREETINGS.has(type)) this.#send(pending);
     });
   }
 
@@ -98,7 +101,11 @@ export class Link extends EventTarget {
     this.#socket = socket;
     this.#expectAnswer(CONNECT_MS);
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    socket.onclose = (event) => this.#lost(event.code === GATEWAY_STOPPING);
+    socket.onclose = ({ code, reason }) => {
+      if (code !== SIGNED_OUT) return this.#lost(code === GATEWAY_STOPPING);
+      this.stop();
+      this.dispatchEvent(new CustomEvent("dismissed", { detail: reason }));
+    };
     socket.onopen = async () => {
       try {
         await this.#greet();
@@ -153,13 +160,14 @@ export class Link extends EventTarget {
     const now = Date.now();
     for (const pending of this.#pending.values()) {
       // A second hello by name would make a second guest, so only a refused one is repeated.
-      const due = pending.request.type === "hello" ? this.#unavailable > 0 : this.online;
+      const due = GREETINGS.has(pending.request.type) ? this.#unavailable > 0 : this.online;
       if (!due || now - pending.sentAt < RESEND_MS) continue;
       // A request that goes unanswered may mean a dead link, which only a ping can tell.
       if (pending.sentAt && this.online) this.#ping();
       if (pending.request.type !== "ping") this.#send(pending);
     }
-    if (this.online && now - this.#heardAt > QUIET_MS) this.#ping();
+    const quiet = this.#unavailable ? RESEND_MS : QUIET_MS;
+    if (this.online && now - this.#heardAt > quiet) this.#ping();
   }
 
   async #ping(patience = ANSWER_MS) {
@@ -194,15 +202,16 @@ export class Link extends EventTarget {
     this.#heardAt = Date.now();
     this.#stopExpecting();
     const pending = this.#pending.get(message.id);
-    const cutOff = message.code === "unavailable" || message.ready === false;
-    if (cutOff) {
-      if (++this.#unavailable > 1) this.#setTrouble("unavailable");
+    // The site is fine, and keeps the move until the game's own server is back.
+    if (message.reason === "rules_paused") return;
+    if (message.code === "unavailable" || message.ready === false) {
+      if (++this.#unavailable > 1 || message.ready === false) this.#setTrouble("unavailable");
       // Another gateway may still reach the store.
       if (this.#unavailable >= UNAVAILABLE_LIMIT) this.#lost(false);
       return;
     }
     // A gateway answers pings and greetings by itself, so they say nothing of the workers behind it.
-    const local = ["ping", "hello"].includes(pending?.request.type);
+    const local = ["ping", ...GREETINGS].includes(pending?.request.type);
     if (this.online && (!local || (this.#unavailable > 0 && this.#pending.size === 1))) {
       this.#failures = this.#unavailable = 0;
       this.#setTrouble(null);

@@ -7,6 +7,9 @@ let toastTimer = 0;
 
 /** @param {string} message An empty one takes the toast away. */
 export function toast(message) {
+  // Only a popover can lie over an open dialog, and only if it was shown last.
+  byId("toast").togglePopover(false);
+  byId("toast").togglePopover(true);
   fill(byId("toast"), message && el("p", {}, message));
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => fill(byId("toast")), TOAST_MS);

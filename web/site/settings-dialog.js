@@ -25,7 +25,7 @@ export function openSettings() {
 async function switchLanguage(language) {
   changeSettings({ language });
   await loadLanguage();
-  redrawPage();
+  await redrawPage();
   openSettings();
 }
 

@@ -95,7 +95,8 @@ export function levelName(/** @type {Game} */ game, /** @type {string} */ level)
   return isTranslated(`level.${level}`) ? t(`level.${level}`) : gameText(game, { key: level });
 }
 
-/** Minutes and seconds. @param {number} seconds */
-export function duration(seconds) {
-  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+/** A game's name, or its id if it is no longer installed. @param {Game[]} games @param {string} id */
+export function gameName(games, id) {
+  const game = games.find((each) => each.id === id);
+  return game ? gameText(game, game.name) : id;
 }

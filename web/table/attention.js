@@ -1,3 +1,4 @@
+import { setTitle } from "../site/frame.js";
 import { announce, toast } from "../site/notices.js";
 import { canNotify, settings } from "../site/settings.js";
 import { t } from "../site/text.js";
@@ -30,7 +31,7 @@ export class Attention {
   take(scene, { events, first }) {
     const { prompt, status } = scene.view;
     const name = scene.plain(scene.game.name);
-    document.title = `${prompt ? `● ${t("your_turn")} · ` : ""}${name} · Parlour`;
+    setTitle(prompt ? `● ${t("your_turn")} · ${name}` : name);
     const myTurn = prompt !== null && prompt.id !== this.#prompt;
     const ended = this.#playing && status !== "playing";
     this.#prompt = prompt?.id;

@@ -34,6 +34,7 @@ export class Felt {
     ticker: el("div", { class: "ticker" }),
     glance: el("div", { class: "glance" }),
     offers: el("div", { class: "actions" }),
+    notice: el("div", { class: "notice", role: "status" }),
   };
 
   /** @param {Scene} scene @param {string} table @param {Act} act */
@@ -77,7 +78,7 @@ export class Felt {
       "div",
       { class: `felt ${shape.join(" ")}`, "data-seats": scene.seats.length },
       ...[left, top, right, this.#infos, centre, panel, this.slots.ticker],
-      el("div", { class: "prompt" }, this.#words, bar, this.slots.offers),
+      el("div", { class: "prompt" }, this.slots.notice, this.#words, bar, this.slots.offers),
       ...[letters.element, this.hand?.element, bottom, this.motion.element],
     );
   }

@@ -1,6 +1,7 @@
 import { openDialog } from "../site/dialog.js";
 import { el } from "../site/dom.js";
 import { gameText, t } from "../site/text.js";
+import { roughly } from "../site/times.js";
 
 const KEYS = [
   ["← →", "keys.move"],
@@ -38,7 +39,7 @@ export function tableOptions(game, room) {
     optionValue(game, option, room.options[option.name] ?? option.default),
   ]);
   const seconds = room.turn_seconds;
-  pairs.push([t("clock"), seconds ? t("clock.seconds", { count: seconds }) : t("clock.none")]);
+  pairs.push([t("clock"), seconds ? t("clock.turn", { time: roughly(seconds) }) : t("clock.none")]);
   return definitions(pairs);
 }
 

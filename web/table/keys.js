@@ -1,3 +1,5 @@
+const OWN_KEYS = "[type=text], select";
+
 let usingKeyboard = false;
 addEventListener("keydown", () => (usingKeyboard = true), { capture: true });
 addEventListener("pointerdown", () => (usingKeyboard = false), { capture: true });
@@ -13,6 +15,7 @@ export function bindKeys(commands, signal) {
   function onKey(event) {
     if (event.defaultPrevented || event.ctrlKey || event.metaKey) return;
     if (document.querySelector("dialog[open]")) return;
+    if (event.target instanceof Element && event.target.matches(OWN_KEYS)) return;
     // With Alt some layouts type another character, so go by the key's place.
     const key = event.altKey ? event.code.replace("Key", "") : event.key;
     const command = Object.entries(commands).find(([name]) => name === key.toLowerCase())?.[1];

@@ -34,6 +34,10 @@ export class Log {
     const undone = this.#lines.filter((line) => line.seq > seq);
     const said = new Set(events.filter((it) => it.effect === "say").map((it) => it.seq));
     const fresh = events.flatMap((event) => {
+      if (event.effect === "award") {
+        const words = phrase("log.award", { who: event.seat, award: event.label });
+        return [{ seq: event.seq ?? seq, words }];
+      }
       const ours = said.has(event.seq) ? [] : describe(scene, event);
       const lines = event.effect === "say" ? [event.text] : ours;
       return lines.map((words) => ({ seq: event.seq ?? seq, words }));
@@ -47,6 +51,11 @@ export class Log {
     const dropped = [...undone, ...this.#lines.slice(0, -KEPT_LINES)];
     for (const { item } of dropped) item.remove();
     this.#lines = this.#lines.filter((line) => !dropped.includes(line));
+  }
+
+  clear() {
+    this.#lines = [];
+    fill(this.element);
   }
 
   /** @param {Scene} scene @param {HTMLElement} ticker */

@@ -1,4 +1,5 @@
 import { cardName, cardOf } from "../cards/names.js";
+import { announce } from "../site/notices.js";
 import { phrase, t } from "../site/text.js";
 import { capital } from "./grid.js";
 
@@ -21,20 +22,20 @@ export function describeZone(scene, zone) {
 
 /** @param {Scene} scene @returns {Words} */
 export function describeTurn(scene) {
-  const { prompt, waiting, seat, status } = scene.view;
+  const { prompt, waiting, status } = scene.view;
   if (status !== "playing") return describeOutcome(scene);
   if (prompt) return prompt.text || t("your_turn");
-  const who = waiting.filter((each) => each !== seat);
+  const who = waiting.filter((each) => each !== scene.me);
   return who.length ? phrase("waiting_for", { who }) : t("sending");
 }
 
 /** @param {Scene} scene */
 export function describeOutcome(scene) {
-  const { result, seat } = scene.view;
+  const { result } = scene.view;
   if (!result) return t("result.abandoned");
   const { winners } = result;
   if (winners.length === scene.seats.length && winners.length > 1) return t("result.draw");
-  if (seat !== null && winners.includes(seat)) return t("result.won");
+  if (scene.me !== null && winners.includes(scene.me)) return t("result.won");
   if (!winners.length) return t("result.nobody");
   return t("result.winners", {
     who: winners.map((each) => scene.name(each)),
@@ -42,8 +43,22 @@ export function describeOutcome(scene) {
   });
 }
 
+/**
+ * The keys that have a screen reader read the game.
+ * @param {() => Scene} scene @param {() => import("./felt.js").Felt | null} felt
+ * @param {import("./log.js").Log} log
+ */
+export function readingKeys(scene, felt, log) {
+  return {
+    h: () => announce(describeHand(scene(), felt()?.hand ?? null)),
+    t: () => announce(describeTable(scene())),
+    s: () => announce(describeScores(scene())),
+    l: () => announce(log.spokenLatest(scene())),
+  };
+}
+
 /** @param {Scene} scene @param {import("./hand.js").Hand | null} hand */
-export function describeHand(scene, hand) {
+function describeHand(scene, hand) {
   const runs = (hand?.runs ?? []).map(({ label, keys }) => {
     const cards = keys.map((key) => cardName(cardOf(key), scene.game)).join(", ");
     return label ? `${scene.spoken(label)}: ${cards}` : cards;
@@ -52,7 +67,7 @@ export function describeHand(scene, hand) {
 }
 
 /** @param {Scene} scene */
-export function describeTable(scene) {
+function describeTable(scene) {
   const { zones, grid = [] } = scene.view;
   const names = Object.keys(zones).filter((zone) => zone !== scene.hand && zones[zone].count);
   const rows = grid.map((row, place) => {
@@ -64,7 +79,7 @@ export function describeTable(scene) {
 }
 
 /** @param {Scene} scene */
-export function describeScores(scene) {
+function describeScores(scene) {
   const seats = scene.seats.map((seat) => {
     const badges = scene.badges(seat).map((badge) => scene.spoken(badge));
     return [scene.name(seat), ...spokenInfos(scene, seat), ...badges].join(", ");

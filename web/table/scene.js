@@ -14,12 +14,49 @@ export class Scene {
   #strings;
 
   /** @param {Game} game @param {Room} room @param {View} view */
-  constructor(game, room, view) {
+  constructor(game, room, view, replayed = false) {
     this.game = game;
     this.room = room;
     this.view = view;
+    /** The viewer's own seat. In a replay they only look over its player's shoulder. */
+    this.me = replayed ? null : view.seat;
     this.seats = room.seats.map((_, seat) => seat);
     this.#strings = stringsOf(game);
+  }
+
+  get isChallenge() {
+    return this.room.clock === "leisure";
+  }
+
+  /** How many seats nobody has taken. */
+  get free() {
+    return this.room.seats.filter(({ player, bot }) => !player && !bot).length;
+  }
+
+  /** The seats whose players have yet to accept. */
+  get invited() {
+    return this.seats.filter((seat) => this.room.seats[seat].invited);
+  }
+
+  get complete() {
+    return !this.free && !this.invited.length;
+  }
+
+  get joinable() {
+    return this.free > 0 && ["open", "playing"].includes(this.view.status);
+  }
+
+  /** The people at the table, but for the viewer. */
+  get others() {
+    return this.room.seats.flatMap(({ player }, seat) =>
+      player && seat !== this.me ? player : [],
+    );
+  }
+
+  /** Whether a player is missed. Nobody is expected to stay at a challenge. @param {number} seat */
+  isAbsent(seat) {
+    const { player, connected, held } = this.room.seats[seat];
+    return player !== null && (!connected || held) && !this.isChallenge;
   }
 
   /** @param {number} seat */
@@ -34,11 +71,12 @@ export class Scene {
 
   /** What else there is to know about whoever sits here. @param {number} seat */
   presence(seat) {
-    const { player, bot, connected, held } = this.room.seats[seat];
+    const { player, bot, connected, held, invited } = this.room.seats[seat];
     if (!player) return bot ? levelName(this.game, bot) : "";
     if (held && this.view.status === "playing") return t("seat.held");
-    if (!connected) return t("seat.disconnected");
-    return seat === this.view.seat ? t("seat.you") : "";
+    if (invited) return t("seat.invited");
+    if (!connected) return t(this.isChallenge ? "seat.away" : "seat.disconnected");
+    return seat === this.me ? t("seat.you") : "";
   }
 
   /** @param {number} seat */

@@ -1,5 +1,7 @@
 import { el, icon, refill } from "../site/dom.js";
-import { duration, t } from "../site/text.js";
+import { initial } from "../site/people.js";
+import { t } from "../site/text.js";
+import { duration } from "../site/times.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
 
@@ -8,7 +10,7 @@ export const HURRY_SECONDS = 10;
 /** @param {Scene} scene @param {number} seat */
 export function avatar(scene, seat) {
   const { player, bot } = scene.room.seats[seat];
-  const sign = player ? [...player.name][0].toLocaleUpperCase() : bot && icon("bot");
+  const sign = player ? initial(player.name) : bot && icon("bot");
   const colour = player || bot ? scene.colour(seat) : "free";
   return el("span", { class: `avatar ${colour}`, "aria-hidden": true }, sign);
 }
@@ -37,12 +39,11 @@ export class Seat {
   /** @param {Scene} scene */
   draw(scene) {
     const { seat } = this;
-    const { view, room } = scene;
+    const { view } = scene;
     const name = scene.name(seat);
-    const mine = view.seat;
+    const mine = scene.me;
     const partner = mine !== null && mine !== seat && scene.teamOf(mine).includes(seat);
-    const { connected, held, player } = room.seats[seat];
-    const absent = player !== null && (!connected || held);
+    const absent = scene.isAbsent(seat);
     const status = partner && !absent ? t("seat.partner") : scene.presence(seat);
     const waiting = view.waiting.includes(seat);
     const [main, ...infos] = scene.infos(seat);

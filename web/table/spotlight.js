@@ -1,6 +1,7 @@
 import { openDialog } from "../site/dialog.js";
-import { el, fill, icon } from "../site/dom.js";
-import { t } from "../site/text.js";
+import { el, fill, icon, refill } from "../site/dom.js";
+import { profileLink, withCommas } from "../site/people.js";
+import { phrase, t } from "../site/text.js";
 import { isCleared, noteElement } from "./notes.js";
 import { describeOutcome } from "./readout.js";
 import { avatar } from "./seat.js";
@@ -26,9 +27,12 @@ export class Spotlight {
   #presented = [];
   #ended = false;
   #timer = 0;
+  /** @type {Award[]} */
+  #awards = [];
+  #ways = el("div", { class: "pair" });
   #onward;
 
-  /** @param {() => HTMLElement[]} onward Builds the ways to go on from a finished game. */
+  /** @param {import("./onward.js").Onward} onward */
   constructor(onward) {
     this.#onward = onward;
   }
@@ -39,6 +43,7 @@ export class Spotlight {
     let arrived = over && !this.#ended;
     this.#ended = over;
     for (const event of events) {
+      if (event.effect === "award") this.#awards.push(event);
       if (event.effect !== "show" && event.effect !== "sheet") continue;
       if (event.style !== "spotlight" || isCleared(event) || (first && event.seq !== seq)) continue;
       this.#unread.set(identity(event), event);
@@ -64,10 +69,26 @@ export class Spotlight {
       .filter((note) => note.effect === "sheet" || this.#closing.has(identity(note)));
     const notes = el("div", { class: "notes" }, ...shown.map((note) => noteElement(scene, note)));
     this.#dialog?.remove();
-    this.#dialog = openDialog(describeOutcome(scene), [...standings(scene), notes], this.#onward());
+    const awards = this.#awards.map(({ seat, label }) => {
+      const words = scene.rich(phrase("log.award", { who: seat, award: label }));
+      return el("li", {}, icon("medal"), el("span", {}, ...words));
+    });
+    const summary = el(
+      "div",
+      { class: "outcome" },
+      ...standings(scene),
+      awards.length > 0 && el("ul", { class: "awards" }, ...awards),
+      el("div", { class: "other-ways" }, ...this.#onward.others(scene)),
+    );
+    this.#dialog = openDialog(describeOutcome(scene), [summary, notes], [this.#ways]);
     this.#dialog.classList.add("result");
     // On the text, so that a key meant for one more move does not leave the table.
     /** @type {HTMLElement} */ (this.#dialog.querySelector(".dialog-body")).focus();
+  }
+
+  /** A rematch may be offered while the result is open. @param {Scene} scene */
+  drawWays(scene) {
+    refill(this.#ways, this.#onward.state(scene), () => this.#onward.main(scene));
   }
 
   close() {
@@ -97,6 +118,11 @@ function standings(scene) {
   if (!result) return [el("p", {}, t("result.abandoned.why"))];
   const { ranks, scores, winners, reason } = result;
   const order = scene.seats.toSorted((one, other) => ranks[one] - ranks[other]);
+  /** @param {number} seat */
+  const named = (seat) => {
+    const { player } = scene.room.seats[seat];
+    return player ? profileLink(player) : el("bdi", {}, scene.name(seat));
+  };
   const rows = order
     .filter((seat) => scene.teamOf(seat)[0] === seat)
     .map((seat) => {
@@ -106,7 +132,7 @@ function standings(scene) {
         "li",
         { class: won ? "winner" : null },
         ...team.map((member) => avatar(scene, member)),
-        el("bdi", {}, team.map((member) => scene.name(member)).join(", ")),
+        el("span", { class: "names" }, ...withCommas(team.map(named))),
         won && el("span", { role: "img", "aria-label": t("result.winner") }, icon("crown")),
         el("strong", {}, scene.plain(scores[seat])),
       );

@@ -1,8 +1,10 @@
 import { Refusal, showRefusal } from "../net/refusal.js";
+import { ChatButton } from "../room/chat-button.js";
+import { challengeButtons, describeWait } from "../room/invitation.js";
 import { openDialog } from "../site/dialog.js";
-import { el, iconButton, refill } from "../site/dom.js";
+import { el, icon, iconButton, refill } from "../site/dom.js";
 import { announce, toast } from "../site/notices.js";
-import { go, pageLink } from "../site/router.js";
+import { go } from "../site/router.js";
 import { openSettings } from "../site/settings-dialog.js";
 import { t } from "../site/text.js";
 import { Attention } from "./attention.js";
@@ -11,7 +13,8 @@ import { openHelp } from "./help.js";
 import { bindKeys, focusIsAdrift } from "./keys.js";
 import { Log } from "./log.js";
 import { guessOutcome, isSameMove, movesIn } from "./moves.js";
-import { describeHand, describeScores, describeTable, describeTurn } from "./readout.js";
+import { Onward } from "./onward.js";
+import { describeTurn, readingKeys } from "./readout.js";
 import { Scene } from "./scene.js";
 import { HURRY_SECONDS } from "./seat.js";
 import { SidePanel } from "./side-panel.js";
@@ -30,11 +33,15 @@ export class Table {
   #guess = null;
   #log = new Log();
   #panel = new SidePanel(this.#log);
-  #spotlight = new Spotlight(() => this.#waysOnward());
+  #watchers = el("span", { class: "watchers" });
   #main = el("main");
   #resign = iconButton("resign", t("resign"), () => this.#askToResign());
   #hurried = false;
   #attention;
+  #spotlight;
+  #onward;
+  #chat;
+  #chatButton;
   #scene;
   #site;
   #id;
@@ -42,32 +49,41 @@ export class Table {
 
   /**
    * @param {import("../main.js").Site} site @param {string} id @param {Scene} scene
-   * @param {() => void} rewatch @param {AbortSignal} signal
+   * @param {import("../room/chat.js").Chat} chat @param {() => void} rewatch @param {AbortSignal} signal
    */
-  constructor(site, id, scene, rewatch, signal) {
+  constructor(site, id, scene, chat, rewatch, signal) {
     this.#site = site;
     this.#id = id;
     this.#scene = scene;
     this.#rewatch = rewatch;
     this.#attention = new Attention(signal);
+    this.#onward = new Onward(site, id);
+    this.#spotlight = new Spotlight(this.#onward);
+    this.#chat = chat;
+    this.#chatButton = new ChatButton(chat);
+    this.#panel.element.append(chat.element);
     const help = () => openHelp(scene.game, this.#scene.room);
     const bar = el(
       "header",
       { class: "table-bar" },
       iconButton("back", t("lobby"), () => go("")),
       el("h1", {}, scene.plain(scene.game.name)),
+      this.#watchers,
+      this.#chatButton.element,
       iconButton("log", t("record"), () => this.#panel.open()),
       iconButton("help", t("help"), help),
       iconButton("settings", t("settings"), openSettings),
       this.#resign,
     );
-    this.element = el("div", { class: "table-page" }, bar, this.#main, this.#panel.element);
+    const parts = [bar, this.#main, this.#panel.element, this.#chatButton.bubble];
+    this.element = el("div", { class: "table-page" }, ...parts);
 
     const commands = {
-      h: () => announce(describeHand(this.#scene, this.#felt?.hand ?? null)),
-      t: () => announce(describeTable(this.#scene)),
-      s: () => announce(describeScores(this.#scene)),
-      l: () => announce(this.#log.spokenLatest(this.#scene)),
+      ...readingKeys(
+        () => this.#scene,
+        () => this.#felt,
+        this.#log,
+      ),
       p: () => {
         announce(this.#scene.spoken(describeTurn(this.#scene)));
         this.#felt?.firstControl?.focus();
@@ -77,6 +93,9 @@ export class Table {
     bindKeys(commands, signal);
     // Focus that a closing dialog cannot give back goes to the player's move.
     document.addEventListener("close", () => this.#catchFocus(), { signal, capture: true });
+    for (const source of [site.matchmaker, chat]) {
+      source.addEventListener("change", () => this.#drawOffers(), { signal });
+    }
     const timer = setInterval(() => this.#showClocks(), 250);
     signal.addEventListener("abort", () => {
       clearInterval(timer);
@@ -104,7 +123,7 @@ export class Table {
 
   /** @param {CardMove[]} moves */
   #draw(moves) {
-    const { game, room, view } = this.#scene;
+    const { game, room } = this.#scene;
     const scene = this.#guess ? new Scene(game, room, this.#guess.view) : this.#scene;
     if (!this.#felt || this.#shape !== Felt.shapeOf(scene)) {
       this.#shape = Felt.shapeOf(scene);
@@ -112,20 +131,48 @@ export class Table {
       this.#main.replaceChildren(this.#felt.element);
     }
     const felt = this.#felt;
-    const playing = view.status === "playing";
-    const held = playing && view.seat !== null && room.seats[view.seat].held;
-    refill(felt.slots.offers, [playing, held], () => {
-      const result = () => this.#spotlight.showResult(this.#scene);
-      if (!playing) return [el("button", { onclick: result }, t("result")), ...this.#waysOnward()];
-      return [held && el("button", { class: "primary", onclick: this.#rewatch }, t("im_back"))];
-    });
-    this.#resign.hidden = !playing || view.seat === null;
+    this.#drawOffers();
     this.#log.showLatest(scene, felt.slots.ticker);
     this.#panel.draw(scene, felt.slots.glance);
     felt.draw(scene, moves);
     this.#showClocks();
     this.#catchFocus();
     return felt;
+  }
+
+  /** All that is around the game: who is watching, what holds it up, and what comes after. */
+  #drawOffers() {
+    const scene = this.#scene;
+    const { room, view } = scene;
+    if (!this.#felt) return;
+    const { offers, notice } = this.#felt.slots;
+    const playing = view.status === "playing";
+    const held = playing && view.seat !== null && room.seats[view.seat].held;
+    refill(offers, [held, this.#onward.state(scene)], () => {
+      const result = el(
+        "button",
+        { onclick: () => this.#spotlight.showResult(this.#scene) },
+        t("result"),
+      );
+      if (!playing) return [result, ...this.#onward.main(scene)];
+      return [held && el("button", { class: "primary", onclick: this.#rewatch }, t("im_back"))];
+    });
+    this.#spotlight.drawWays(scene);
+    const wait = playing && (room.paused || !scene.complete) && describeWait(scene, false);
+    refill(notice, wait, () => {
+      const buttons = scene.complete ? [] : challengeButtons(this.#site, this.#id, scene);
+      return wait ? [el("p", {}, wait), ...buttons] : [];
+    });
+    this.#resign.hidden = !playing || view.seat === null || !scene.complete;
+
+    const count = room.spectators ?? 0;
+    const label = t("spectators", { count });
+    refill(this.#watchers, count, () => [
+      count > 0 &&
+        el("span", { role: "img", "aria-label": label, title: label }, icon("eye"), String(count)),
+    ]);
+    const alone = !scene.others.length && !scene.free && !count && this.#chat.silent;
+    this.#chat.element.hidden = this.#chatButton.element.hidden = alone;
   }
 
   #catchFocus() {
@@ -172,25 +219,6 @@ export class Table {
       }
       this.#hurried = hurry;
     }
-  }
-
-  /** The same game again: with the same bots if the player was alone, else through the queue. */
-  #waysOnward() {
-    const { room, view } = this.#scene;
-    const { matchmaker } = this.#site;
-    const { game, options, clock } = room;
-    const seats = room.seats.length;
-    const alone = room.seats.filter((seat) => seat.player).length === 1;
-    const level = room.seats.find((seat) => !seat.player)?.bot;
-    const again = () => {
-      const table = { game, seats, options, clock, bots: seats - 1, level };
-      if (!alone) go("");
-      (alone ? matchmaker.create(table) : matchmaker.queue(game, seats)).catch(showRefusal);
-    };
-    const lobby = pageLink("", { class: "button" }, t("lobby"));
-    if (view.seat === null) return [lobby];
-    const label = t(alone ? "play_again" : "queue_again");
-    return [lobby, el("button", { class: "primary", onclick: again }, label)];
   }
 
   #askToResign() {

@@ -50,6 +50,7 @@ class DevSite:
             [
                 web.get("/ws", self._panel_socket),
                 web.get(_SEAT + "/ws", self._seat_socket),
+                web.get(_SEAT + "/api/site", self._about),
                 web.get(_SEAT + "/api/games", self._games),
                 web.get(_SEAT + "/t/{table}", self._table_page),
                 web.get(_SEAT + "/{file:.*}", self._file),
@@ -78,6 +79,9 @@ class DevSite:
     async def _table_page(self, _: web.Request) -> web.Response:
         page = self._client["index.html"].read_bytes().replace(b'href="./"', b'href="../"', 1)
         return web.Response(body=page, content_type="text/html", headers=_FRESH)
+
+    async def _about(self, _: web.Request) -> web.Response:
+        return json_response({"name": "Parlour", "admit": "everyone", "embedders": []})
 
     async def _games(self, _: web.Request) -> web.Response:
         return json_response({"games": [self._bench.game.description]})

@@ -1,0 +1,54 @@
+import { Refusal } from "../net/refusal.js";
+import { el } from "../site/dom.js";
+
+/** @typedef {{name: string, label: string, hint?: string} & Record<string, string | number | boolean>} Field */
+
+let hints = 0;
+
+/** @param {Field} field */
+function textField({ label, hint, ...attributes }) {
+  const id = hint && `hint-${hints++}`;
+  const input = el("input", { required: true, "aria-describedby": id, ...attributes });
+  const labelled = el("label", { class: "stacked" }, el("span", {}, label), input);
+  return el("div", {}, labelled, hint && el("p", { class: "hint", id }, hint));
+}
+
+/**
+ * A form that waits for the site's answer, and shows a refusal in place.
+ * @param {Field[]} fields @param {HTMLButtonElement} button
+ * @param {(values: Record<string, string>) => Promise<unknown>} send
+ */
+export function askingForm(fields, button, send) {
+  const problem = el("p", { class: "problem", role: "alert" });
+  /** @param {Event} event */
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    if (button.ariaDisabled) return;
+    button.ariaDisabled = "true";
+    problem.textContent = "";
+    try {
+      await send(Object.fromEntries([...new FormData(form)].map(([key, it]) => [key, String(it)])));
+      form.reset();
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      problem.textContent = error.message;
+    } finally {
+      button.ariaDisabled = null;
+    }
+  };
+  // By post, so that no failure of this script can put a password in an address.
+  const attributes = { class: "asking", method: "post", onsubmit };
+  const form = el("form", attributes, ...fields.map(textField), problem, button);
+  return form;
+}
+
+/** @param {string} name @param {string} label @returns {Field} */
+export function currentPassword(name, label) {
+  return { name, label, type: "password", autocomplete: "current-password" };
+}
+
+/** @param {string} name @param {string} label @param {string} hint @returns {Field} */
+export function newPassword(name, label, hint) {
+  const lengths = { minlength: 8, maxlength: 200 };
+  return { name, label, hint, type: "password", autocomplete: "new-password", ...lengths };
+}

@@ -1,0 +1,64 @@
+// The shapes of the lobby and of the JSON routes, for the type checker.
+
+interface About {
+  name: string;
+  address: string | null;
+  admit: "everyone" | "accounts" | "invited";
+  embedders: string[];
+}
+
+interface TableInfo {
+  table: string;
+  game: string;
+  status: View["status"];
+  clock: string;
+  seats: number;
+  free: number;
+  players: Player[];
+  invited: string[];
+  waiting: string[];
+  deadline: number | null;
+}
+
+interface PastGame {
+  table: string;
+  game: string;
+  ended: number;
+  seat: number;
+  players: (Player | null)[];
+  result: Result;
+  outcome: "won" | "lost" | "drawn";
+  rating: number | null;
+}
+
+interface Standing {
+  ticket: { game: string; seats: number; since: number } | null;
+  match: string | null;
+  tables: TableInfo[];
+  results?: PastGame[];
+}
+
+interface Listing {
+  queues: { game: string; seats: number; waiting: number }[];
+  open: TableInfo[];
+  live: TableInfo[];
+}
+
+type Paged = { total: number; next: number | null };
+type Tally = { played?: number; won?: number; lost?: number; drawn?: number };
+type Stats = Tally & { rating: number };
+type Ranked = Player & Stats & { rank: number };
+
+interface Profile extends Player {
+  joined: number;
+  stats: Record<string, Stats>;
+  bot_stats: Record<string, Tally>;
+  trends: Record<string, number[]>;
+  achievements: { game: string; name: string; label: Words; table: string; at: number }[];
+}
+
+interface Replay {
+  table: string;
+  room: Room;
+  frames: { seq: number; view: View; events: TableEvent[]; labels: Room["labels"] }[];
+}

@@ -1,0 +1,54 @@
+import { recall, remember } from "../site/storage.js";
+
+/** How the player last set up one game. What the game no longer allows falls back to its default. */
+export class Choices {
+  #chosen;
+
+  /** @param {Game} game */
+  constructor(game) {
+    this.game = game;
+    const options = /** @type {Record<string, Scalar>} */ ({});
+    this.#chosen = recall(`setup.${game.id}`, { seats: 0, level: "", clock: "", options });
+  }
+
+  get seats() {
+    return this.game.seats.find((each) => each === this.#chosen.seats) ?? this.game.seats[0];
+  }
+
+  get level() {
+    return this.game.bots.find((each) => each === this.#chosen.level) ?? this.game.bots[0];
+  }
+
+  get clock() {
+    return this.#chosen.clock || "none";
+  }
+
+  /** @param {{seats?: number, level?: string, clock?: string, options?: object}} changes */
+  choose(changes) {
+    remember(`setup.${this.game.id}`, Object.assign(this.#chosen, changes));
+  }
+
+  /** @param {GameOption} option @param {Scalar} value */
+  set({ name }, value) {
+    this.choose({ options: { ...this.#chosen.options, [name]: value } });
+  }
+
+  /** @param {GameOption} option */
+  value({ name, values, min = 0, max = 0, default: fallback }) {
+    const value = this.#chosen.options[name];
+    const allowed = values?.length ? values.includes(value) : +value >= min && +value <= max;
+    return allowed ? value : fallback;
+  }
+
+  optionsFor(count = this.seats) {
+    return this.game.options.filter(({ seats }) => !seats?.length || seats.includes(count));
+  }
+
+  /** The fields of a `create` request. @param {number} bots */
+  table(bots, seats = this.seats) {
+    const pairs = this.optionsFor(seats).map((option) => [option.name, this.value(option)]);
+    const options = Object.fromEntries(pairs);
+    const table = { game: this.game.id, seats, options, clock: this.clock };
+    return bots ? { ...table, bots, level: this.level } : table;
+  }
+}

@@ -1,0 +1,37 @@
+import { showRefusal } from "../net/refusal.js";
+import { openDialog } from "../site/dialog.js";
+import { el, icon } from "../site/dom.js";
+import { switchField } from "../site/fields.js";
+import { gameText, t } from "../site/text.js";
+
+/** A large button that explains itself. */
+export function wayButton(
+  /** @type {string} */ picture,
+  /** @type {string} */ key,
+  /** @type {() => unknown} */ onclick,
+) {
+  const words = el("span", {}, el("strong", {}, t(key)), el("small", {}, t(`${key}.more`)));
+  return el("button", { class: "way", onclick }, icon(picture), words);
+}
+
+/**
+ * Ask who may come to a new table, and make it.
+ * @param {import("../net/matchmaker.js").Matchmaker} matchmaker
+ * @param {import("./choices.js").Choices} choices
+ */
+export function openHosting(matchmaker, choices) {
+  // Two have no seats to arrange.
+  let manual = choices.seats > 2;
+  /** @param {boolean} listed */
+  const create = (listed) => () => {
+    dialog.close();
+    matchmaker.create({ ...choices.table(0), public: listed, manual }).catch(showRefusal);
+  };
+  const dialog = openDialog(t("host.title", { game: gameText(choices.game, choices.game.name) }), [
+    wayButton("link", "host.by_link", create(false)),
+    wayButton("globe", "host.public", create(true)),
+    switchField(t("host.automatic"), !manual, ({ checked }) => {
+      manual = !checked;
+    }),
+  ]);
+}

@@ -1,0 +1,42 @@
+import { el, refill } from "../site/dom.js";
+import { section } from "../site/frame.js";
+import { t } from "../site/text.js";
+import { entry, entryList, tag } from "./entry.js";
+
+/**
+ * Other people's public tables: those with a free seat, and those under way.
+ * @param {import("../main.js").Site} site @param {AbortSignal} signal
+ */
+export function publicLists({ games, session, matchmaker }, signal) {
+  const [open, live] = [el("div", { class: "open-tables" }), el("div", { class: "live-tables" })];
+
+  /** @param {TableInfo} info */
+  function tableEntry({ table, game, players, seats, free, clock }) {
+    const who = players.map(({ name }) => name).join(", ");
+    const taken = t("seats_taken", { taken: seats - free, seats });
+    const pace = clock === "leisure" ? t("clock.leisure") : free && taken;
+    const way = tag(t(free ? "join" : "watch"));
+    return entry(games, game, { path: `t/${table}`, who, detail: pace || "", tag: way });
+  }
+
+  /** @param {HTMLElement} holder @param {TableInfo[]} tables @param {string} none */
+  function drawList(holder, tables, none) {
+    const theirs = tables.filter(
+      ({ players }) => !players.some((it) => it.id === session.player?.id),
+    );
+    const shown = theirs.map((info) => ({ ...info, waiting: [], deadline: null }));
+    refill(holder, shown, () => [
+      shown.length ? entryList(shown.map(tableEntry)) : el("p", { class: "hint" }, none),
+    ]);
+  }
+
+  function draw() {
+    drawList(open, matchmaker.listing.open, t("lists.no_open"));
+    drawList(live, matchmaker.listing.live, t("lists.no_live"));
+  }
+
+  draw();
+  matchmaker.addEventListener("change", draw, { signal });
+  const sections = [section(t("lists.open"), open), section(t("lists.live"), live)];
+  return el("div", { class: "public-lists" }, ...sections);
+}

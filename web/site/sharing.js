@@ -1,0 +1,41 @@
+import { el, icon } from "./dom.js";
+import { toast } from "./notices.js";
+import { siteRoot } from "./router.js";
+import { t } from "./text.js";
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+const LONGEST_QR_TEXT = 200;
+
+/** A page's address as others can reach it: to copy, to send or to scan. */
+export function shareBox(/** @type {About} */ about, /** @type {string} */ path) {
+  const { href: url, hostname } = new URL(path, about.address ?? siteRoot);
+  const address = el("input", { readonly: true, value: url, "aria-label": t("share.link") });
+  address.addEventListener("focus", () => address.select());
+  const copy = async () => {
+    address.select();
+    // A plain-http origin has no clipboard, but the older command still works there.
+    const written = navigator.clipboard?.writeText(url).then(
+      () => true,
+      () => false,
+    );
+    toast(t((await written) || document.execCommand("copy") ? "share.copied" : "share.copy_it"));
+  };
+  // Dismissing the share sheet rejects, and needs no answer.
+  const send = () => navigator.share({ url }).catch(() => null);
+  const local = LOOPBACK.test(hostname);
+  const code = { src: `qr.svg?text=${encodeURIComponent(url)}`, alt: t("share.qr") };
+  const scannable = !local && url.length <= LONGEST_QR_TEXT;
+  return el(
+    "div",
+    { class: "sharing" },
+    scannable && el("img", { ...code, width: 132, height: 132 }),
+    el(
+      "div",
+      {},
+      address,
+      el("button", { onclick: copy }, icon("link"), t("share.copy")),
+      "share" in navigator && el("button", { onclick: send }, icon("share"), t("share.send")),
+    ),
+    local && el("p", { class: "hint" }, t("share.local")),
+  );
+}
