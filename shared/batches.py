@@ -6,7 +6,7 @@
 JSON holds no raw newline, so a line is a frame.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 NO_NOTE = b"-"
@@ -40,5 +40,7 @@ class Batch(NamedTuple):
                 yield note, int(socket), frame
 
 
-def line(note: bytes, sockets: Iterable[int], frame: bytes) -> bytes:
+def line(note: bytes, sockets: Collection[int], frame: bytes) -> bytes:
+    if len(sockets) == 1:
+        return b"%b %d %b" % (note, *sockets, frame)
     return b"%b %b %b" % (note, ",".join(map(str, sockets)).encode(), frame)

@@ -248,11 +248,11 @@ class ChatLine(Struct, frozen=True):
     at: int
 
 
-class _Message(Struct, frozen=True, omit_defaults=True, tag_field="type", tag=str.lower):
+class _Message(Struct, omit_defaults=True, tag_field="type", tag=str.lower):
     pass
 
 
-class Ok(_Message, frozen=True):
+class Ok(_Message):
     id: str
     player: Player | None = None
     token: str | None = None
@@ -264,7 +264,7 @@ class Ok(_Message, frozen=True):
     ready: bool | None = None
 
 
-class Update(_Message, frozen=True):
+class Update(_Message):
     table: str
     after: int
     seq: int
@@ -274,7 +274,7 @@ class Update(_Message, frozen=True):
     id: str | None = None
 
 
-class Error(_Message, frozen=True):
+class Error(_Message):
     id: str | None
     code: str
     message: str
@@ -284,21 +284,21 @@ class Error(_Message, frozen=True):
     table: str | None = None
 
 
-class Matched(_Message, frozen=True):
+class Matched(_Message):
     table: str
 
 
-class NewStanding(_Message, frozen=True, tag="standing"):
+class NewStanding(_Message, tag="standing"):
     standing: Standing
 
 
-class Listing(_Message, frozen=True):
+class Listing(_Message):
     queues: list[QueueInfo]
     open: list[TableInfo]
     live: list[TableInfo]
 
 
-class Chatter(_Message, frozen=True, tag="chat"):
+class Chatter(_Message, tag="chat"):
     table: str
     lines: list[ChatLine]
 

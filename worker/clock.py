@@ -11,15 +11,12 @@ class PartitionClock:
         self.settled = self.loaded_at
         self._redis_now = redis_now
         self._read_at = time.monotonic()
+        self.tick()
 
-    @property
-    def wall(self) -> int:
-        """An estimate of Redis's clock."""
-        return self._redis_now + int((time.monotonic() - self._read_at) * 1000)
-
-    @property
-    def now(self) -> int:
-        return self.wall - self.paused
+    def tick(self) -> None:
+        """Bring `wall`, an estimate of Redis's clock, and `now` up to date. Once for each batch."""
+        self.wall = self._redis_now + int((time.monotonic() - self._read_at) * 1000)
+        self.now = self.wall - self.paused
 
     def reach(self, stamp: int, reachable_until: int) -> None:
         """The stream has been read as far as this moment of Redis's clock."""
@@ -30,3 +27,4 @@ class PartitionClock:
         self.paused += max(0, redis_now - max(reachable_until, self._redis_now))
         self._redis_now = redis_now
         self._read_at = time.monotonic()
+        self.tick()

@@ -52,6 +52,8 @@ class Context:
     links: Links
     outbox: Outbox
     jobs: list[Job] = field(default_factory=list)
+    # Made in this batch, for the metrics.
+    moves: int = 0
 
 
 class Resident:

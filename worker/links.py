@@ -1,6 +1,6 @@
 """A partition's numbered batches to each gateway."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from ..shared import batches, keys, metrics, wire
@@ -34,9 +34,10 @@ class Links:
         self._to(gateway).heard = stamp
 
     def send(
-        self, gateway: str, sockets: Iterable[int], frame: bytes, note: bytes = batches.NO_NOTE
+        self, gateway: str, sockets: Collection[int], frame: bytes, note: bytes = batches.NO_NOTE
     ) -> None:
-        self._to(gateway).lines.append(batches.line(note, sockets, frame))
+        link = self._links.get(gateway) or self._to(gateway)
+        link.lines.append(batches.line(note, sockets, frame))
 
     def answer(self, reply: ReplyTo, message: wire.Message) -> None:
         self.send(reply.gateway, [reply.socket], wire.encode(message))

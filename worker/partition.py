@@ -102,6 +102,7 @@ class Partition:
         return {each for each in needed if each not in keeper.residents}
 
     def apply(self) -> None:
+        self.clock.tick()
         for parcel in self._parcels:
             for command in parcel.commands:
                 self._handle(parcel.sender, command)
@@ -111,7 +112,7 @@ class Partition:
 
     def _handle(self, sender: str, command: Command) -> None:
         try:
-            if isinstance(command, Resync):
+            if type(command) is Resync:
                 self.keeper.drop_gateway(sender, died=False)
             else:
                 self.keeper.handle(sender, command)
@@ -156,6 +157,8 @@ class Partition:
     def committed(self, reply: Sequence[int]) -> None:
         redis_now, backlog = reply
         if self._oldest_stamp:
+            metrics.MOVES.inc(self.context.moves)
+            self.context.moves = 0
             metrics.LATENCY.observe((redis_now - self._oldest_stamp) / 1000)
             self._oldest_stamp = None
         reachable_until = self.context.site.reachable_until

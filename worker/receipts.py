@@ -8,6 +8,7 @@ from ..shared import wire
 from ..shared.store import Call
 
 KEEP_MS = 10 * 60 * 1000
+_SLACK_MS = 60 * 1000
 
 _decode = msgspec.json.Decoder(tuple[int, str, str]).decode
 
@@ -15,12 +16,13 @@ _decode = msgspec.json.Decoder(tuple[int, str, str]).decode
 class Receipts:
     """Stored as a list of `[time, request, outcome]`, oldest first."""
 
-    __slots__ = ("_granted", "_key", "_unsaved")
+    __slots__ = ("_granted", "_kept_until", "_key", "_unsaved")
 
     def __init__(self, key: str, stored: Iterable[bytes] = ()) -> None:
         self._key = key
         self._granted = {request: (at, outcome) for at, request, outcome in map(_decode, stored)}
         self._unsaved: list[bytes] = []
+        self._kept_until = 0
 
     def outcome(self, request: str) -> str | None:
         """What was noted when the request was granted, or None if it was not."""
@@ -35,8 +37,12 @@ class Receipts:
         if not self._unsaved:
             return []
         writes: list[Call] = [("RPUSH", self._key, each) for each in self._unsaved]
-        writes.append(("PEXPIRE", self._key, KEEP_MS))
         self._unsaved = []
+        if self._kept_until >= now + KEEP_MS:
+            return writes
+        # The list's life is extended and its old entries dropped once a minute, not once a move.
+        self._kept_until = now + KEEP_MS + _SLACK_MS
+        writes.append(("PEXPIRE", self._key, KEEP_MS + _SLACK_MS))
         before = len(self._granted)
         while self._granted:
             request, (at, _) = next(iter(self._granted.items()))

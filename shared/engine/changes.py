@@ -1,7 +1,8 @@
 """How each effect changes a position. Live play and replay both come through here."""
 
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from ..rules import effects
@@ -13,7 +14,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class Exposure(NamedTuple):
+class Exposure(Struct, frozen=True):
     """An effect that touched cards, with who could see each of them before or after it."""
 
     effect: effects.MoveCards | effects.Reveal
@@ -21,7 +22,7 @@ class Exposure(NamedTuple):
     viewers: tuple[int, ...]
 
 
-class Opening(NamedTuple):
+class Opening(Struct, frozen=True):
     """Stands for all the moves of cards in a game's set-up."""
 
     position: Position
@@ -33,16 +34,18 @@ Fact: TypeAlias = effects.LoggedEffect | Exposure | Opening
 
 def change(position: Position, effect: effects.LoggedEffect) -> Fact:
     """Apply an effect that has been checked, and in the case of a shuffle, resolved."""
+    # Nearly every move is made of these three, and `match` is slow to pass over a case.
+    if type(effect) is effects.MoveCards:
+        return _move(position, effect)
+    if type(effect) is effects.Say:
+        return effect
+    if type(effect) is effects.Prompt:
+        if effect.actions:
+            position.prompts[effect.seat] = OpenPrompt(position.seq, effect.text, effect.actions)
+        else:
+            position.prompts.pop(effect.seat, None)
+        return effect
     match effect:
-        case effects.MoveCards():
-            return _move(position, effect)
-        case effects.Prompt(seat, text, actions):
-            if actions:
-                position.prompts[seat] = OpenPrompt(position.seq, text, actions)
-            else:
-                position.prompts.pop(seat, None)
-        case effects.Say():
-            pass
         case effects.Info(name, value, label):
             if label is None and (old := position.infos.get(name)) and old.label:
                 effect = replace(effect, label=old.label)
@@ -119,6 +122,14 @@ def _set_faces(position: Position, zone: str, seen: tuple[int, ...]) -> None:
         position.faces[zone] = seen
 
 
+def _bottom_of_top(held: tuple[str, ...], effect: effects.MoveCards) -> int:
+    """The place of the lowest of the `count` cards that move."""
+    count = effect.count or 0
+    if not 0 <= count <= len(held):
+        raise fault(effect, "count", f"{effect.source} holds {len(held)} cards, not {count}")
+    return len(held) - count
+
+
 def _places(held: tuple[str, ...], seen: tuple[int, ...], effect: effects.MoveCards) -> list[int]:
     """Where the moving cards lie in their zone.
 
@@ -126,10 +137,7 @@ def _places(held: tuple[str, ...], seen: tuple[int, ...], effect: effects.MoveCa
     hidden twin; and of those, the topmost.
     """
     if effect.cards is None:
-        count = effect.count or 0
-        if not 0 <= count <= len(held):
-            raise fault(effect, "count", f"{effect.source} holds {len(held)} cards, not {count}")
-        return list(range(len(held) - count, len(held)))
+        return list(range(_bottom_of_top(held, effect), len(held)))
     places: list[int] = []
     for card in effect.cards:
         copies = [place for place, each in enumerate(held) if each == card and place not in places]
@@ -147,6 +155,26 @@ def _without(items: tuple[V, ...], places: list[int]) -> tuple[V, ...]:
 
 
 def _move(position: Position, effect: effects.MoveCards) -> Exposure:
+    source, to, zones = effect.source, effect.to, position.zones
+    if effect.face or position.faces or source in position.played_by or to in position.played_by:
+        return _move_card_by_card(position, effect)
+    # Every card is as visible as its zone, so it does not matter where each one lies.
+    held = zones[source]
+    if effect.cards is None:
+        stay = _bottom_of_top(held, effect)
+        zones[source], cards = held[:stay], held[stay:]
+    else:
+        top_down, cards = list(held[::-1]), tuple(effect.cards)
+        for card in cards:
+            if card not in top_down:
+                raise fault(effect, "cards", f"{card!r} is not in {source}")
+            top_down.remove(card)
+        zones[source] = tuple(top_down[::-1])
+    zones[to] += cards
+    return Exposure(effect, cards, (position.visible[source] | position.visible[to],) * len(cards))
+
+
+def _move_card_by_card(position: Position, effect: effects.MoveCards) -> Exposure:
     source, to = effect.source, effect.to
     held, before = position.zones[source], position.viewers_of(source)
     places = _places(held, before, effect)

@@ -44,16 +44,26 @@ def _check_cell(position: Position, effect: effects.Effect, field: str, row: int
 
 
 def check(position: Position, effect: effects.Effect) -> None:
+    if type(effect) is effects.MoveCards:
+        _check_move(position, effect)
+    elif type(effect) is effects.Prompt:
+        _check_prompt(position, effect)
+    elif type(effect) is not effects.Say or effect.to is not None:
+        _check_rarer(position, effect)
+
+
+def _check_move(position: Position, effect: effects.MoveCards) -> None:
+    if effect.source not in position.zones or effect.to not in position.zones:
+        check_zone(position, effect, "from", effect.source)
+        check_zone(position, effect, "to", effect.to)
+    if (effect.cards is None) == (effect.count is None):
+        raise fault(effect, "cards", "give either cards or count")
+    if effect.face not in (None, "up", "down"):
+        raise fault(effect, "face", "must be up or down")
+
+
+def _check_rarer(position: Position, effect: effects.Effect) -> None:
     match effect:
-        case effects.MoveCards():
-            check_zone(position, effect, "from", effect.source)
-            check_zone(position, effect, "to", effect.to)
-            if (effect.cards is None) == (effect.count is None):
-                raise fault(effect, "cards", "give either cards or count")
-            if effect.face not in (None, "up", "down"):
-                raise fault(effect, "face", "must be up or down")
-        case effects.Prompt():
-            _check_prompt(position, effect)
         case effects.Say():
             _check_seats(position, effect, "to", effect.to)
         case effects.Info():
@@ -113,9 +123,9 @@ def _check_finish(position: Position, effect: effects.Finish) -> None:
 
 def _check_prompt(position: Position, effect: effects.Prompt) -> None:
     _check_seats(position, effect, "seat", [effect.seat])
-    if position.over and effect.actions:
+    if position.status != "playing" and effect.actions:
         raise fault(effect, "actions", "the game is already finished")
-    if len({action.name for action in effect.actions}) < len(effect.actions):
+    if len(effect.actions) > 1 and len({it.name for it in effect.actions}) < len(effect.actions):
         raise fault(effect, "actions", "two share a name")
     for action in effect.actions:
         if problem := _problem_with(position, effect, action):
@@ -159,8 +169,10 @@ def _problem_with_cards(
         return f"cannot be answered with the {len(offered)} cards it offers"
     # A prompt names its cards, so one that the seat cannot see would leak.
     bit = viewer_bit(effect.seat)
-    held = zip(position.zones[action.source], position.viewers_of(action.source), strict=True)
-    seen = [card for card, viewers in held if viewers & bit]
+    cards, viewers = position.zones[action.source], position.viewers_of(action.source)
+    if offered == cards and action.source not in position.faces and (not cards or viewers[0] & bit):
+        return None
+    seen = [card for card, who in zip(cards, viewers, strict=True) if who & bit]
     for card in offered:
         if card not in seen:
             return f"offers {card!r}, which seat {effect.seat} does not see in {action.source}"

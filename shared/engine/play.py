@@ -1,7 +1,7 @@
 """Starts a game and takes its moves. Each function returns a new state and leaves the old."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
@@ -23,6 +23,7 @@ from .log import Entry, as_outcome, decode_entry, encode_entry
 from .position import Position, viewer_bit
 
 MAX_AGAIN = 100
+_encode = msgspec.json.Encoder().encode
 _decode_text = msgspec.json.Decoder(Text).decode
 
 
@@ -37,7 +38,7 @@ class TableState(Struct, frozen=True):
     memory: Raw = Raw(b"{}")
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     """One rise of `seq`."""
 
     state: TableState
@@ -69,14 +70,15 @@ class Draft:
 
     def apply(self, effect: effects.Effect) -> None:
         check(self.position, effect)
-        if isinstance(effect, effects.Shuffle):
+        if type(effect) is effects.Shuffle:
             dice = Dice(self.random(), f"shuffle:{self._shuffles}")
             self._shuffles += 1
             effect = effects.Shuffle(effect.zone, dice.shuffled(self.cards(effect.zone)))
-        elif isinstance(effect, effects.Again):
+        elif type(effect) is effects.Again:
             self._again = True
             return
-        self.record(effect)
+        self.facts.append(change(self.position, effect))
+        self.effects.append(effect)
 
     def cards(self, zone: str) -> tuple[str, ...]:
         try:
@@ -101,12 +103,13 @@ class Draft:
         self.calls += 1
         self._shuffles, self._dice, self._again = 0, None, False
         try:
-            memory = game.state_decoder.decode(self.memory)
-            table = Table(self, self.position.seats, dict(self.state.options), memory)
+            state = game.state_decoder.decode(self.memory)
+            table = Table(self, self.position.seats, dict(self.state.options), state)
             rules(table)
-            self.memory = Raw(msgspec.json.encode(table.state))
-            # Memory that would not load again must fail this move, not every later one.
-            game.state_decoder.decode(self.memory)
+            if (memory := Raw(_encode(table.state))) != self.memory:
+                # Memory that would not load again must fail this move, not every later one.
+                game.state_decoder.decode(memory)
+                self.memory = memory
         except (Refuse, RulesError):
             raise
         except Exception as error:
@@ -132,7 +135,8 @@ class Draft:
             decode_entry(line)
         except (TypeError, ValueError, msgspec.MsgspecError) as error:
             raise RulesError(f"an effect holds a value of the wrong type: {error}") from error
-        state = replace(self.state, position=self.position, calls=self.calls, memory=self.memory)
+        before = self.state
+        state = TableState(before.seed, before.options, self.position, self.calls, self.memory)
         return Step(state, self.facts, line)
 
 
@@ -167,7 +171,7 @@ def apply(game: Game[Any], state: TableState, seat: int, prompt: int, move: Move
     draft = Draft(state)
     del draft.position.prompts[seat]
     # The rules may change a list they are handed, and the log must hold the move as it was made.
-    value = move.value.copy() if isinstance(move.value, list | dict) else move.value
+    value = move.value.copy() if isinstance(move.value, (list, dict)) else move.value
     try:
         draft.run(game, lambda table: game.act(table, seat, move.action, value))
     except Refuse as refuse:
@@ -211,7 +215,7 @@ def checked_move(
     else:
         raise Refusal("unknown_action", offered=[each.name for each in prompt.actions])
     if action.allows(move.value, position.grid):
-        if isinstance(action, PickCell):
+        if type(action) is PickCell:
             return Move(move.action, {key: move.value[key] for key in ("row", "col", "letter")})
         return move
     if isinstance(action, PickCards) and action.why_not and _left_out(position, seat, action, move):

@@ -1,6 +1,6 @@
 """The only place that decides what a viewer is told. A `seat` of None is a spectator."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
@@ -13,6 +13,12 @@ from .position import EVERYONE, Position, viewer_bit
 # JSON on its way to the wire. It may hold msgspec structs, which encode themselves.
 View: TypeAlias = dict[str, Any]
 Event: TypeAlias = Any
+
+_ADDRESSED = (effects.Say, effects.Info, effects.Show, effects.Sheet)
+_PUBLIC = {
+    *(effects.Decorate, effects.Teams, effects.Award, effects.Finish, effects.Abandon),
+    *(effects.NewGrid, effects.Place, effects.Mark),
+}
 
 
 class Seen(NamedTuple):
@@ -33,14 +39,29 @@ def see_all(position: Position, facts: Iterable[Fact]) -> Seen:
 
     def exposed(fact: Fact) -> Fact:
         if isinstance(fact, Exposure):
-            return fact._replace(viewers=(EVERYONE,) * len(fact.cards))
+            return replace(fact, viewers=(EVERYONE,) * len(fact.cards))
         return Opening(face_up(fact.position)) if isinstance(fact, Opening) else fact
 
     return see(face_up(position), map(exposed, facts), None)
 
 
 def events_for(facts: Iterable[Fact], seat: int | None) -> list[Event]:
-    return [event for fact in facts if (event := _event(fact, seat)) is not None]
+    """Each kind of fact is named here, so a new kind shows nothing until it is added."""
+    events: list[Event] = []
+    for fact in facts:
+        if type(fact) is Exposure:
+            if event := _cards_event(fact, seat):
+                events.append(event)
+        elif isinstance(fact, _ADDRESSED):
+            if fact.to is None or seat in fact.to:
+                events.append(fact)
+        elif type(fact) in _PUBLIC:
+            events.append(fact)
+        elif type(fact) is effects.Shuffle:
+            events.append({"effect": "shuffle", "zone": fact.zone})
+        elif type(fact) is Opening:
+            events.append({"effect": "start", "zones": _zones(fact.position, seat)})
+    return events
 
 
 def labels_for(position: Position, seat: int | None) -> dict[str, Text]:
@@ -56,21 +77,25 @@ def _addressed(audience: effects.Audience, seat: int | None) -> bool:
     return audience is None or seat in audience
 
 
-def _visible(cards: tuple[str, ...], viewers: tuple[int, ...], bit: int) -> list[str]:
+def _visible(cards: tuple[str, ...], viewers: tuple[int, ...], bit: int) -> Sequence[str]:
+    if viewers.count(EVERYONE) == len(cards):
+        return cards
     return [card for card, who in zip(cards, viewers, strict=True) if who & bit]
 
 
 def _zones(position: Position, seat: int | None) -> dict[str, dict[str, Any]]:
-    bit = viewer_bit(seat)
-    zones: dict[str, dict[str, Any]] = {}
-    for name, cards in position.zones.items():
-        zone = zones[name] = {"count": len(cards)}
-        if name in position.faces:
-            seen = _visible(cards, position.faces[name], bit)
-            if seen or position.visible[name] & bit:
-                zone["cards"] = seen
-        elif position.visible[name] & bit:
-            zone["cards"] = cards
+    bit, visible = viewer_bit(seat), position.visible
+    zones: dict[str, dict[str, Any]] = {
+        name: {"count": len(cards), "cards": cards}
+        if visible[name] & bit
+        else {"count": len(cards)}
+        for name, cards in position.zones.items()
+    }
+    # Zones whose cards are not all as the zone is are told again, card by card.
+    for name, viewers in position.faces.items():
+        zones[name] = {"count": len(viewers)}
+        if (seen := _visible(position.zones[name], viewers, bit)) or visible[name] & bit:
+            zones[name]["cards"] = seen
     for name, seats in position.played_by.items():
         placed = zip(seats, position.viewers_of(name), strict=True)
         zones[name]["seats"] = [player for player, who in placed if who & bit]
@@ -85,15 +110,15 @@ def _view(position: Position, seat: int | None) -> View:
         "waiting": sorted(position.prompts),
         "zones": _zones(position, seat),
         "infos": {
-            name: info.value for name, info in position.infos.items() if _addressed(info.to, seat)
+            name: it.value for name, it in position.infos.items() if it.to is None or seat in it.to
         },
         "decorations": position.decorations,
         "prompt": prompt and {"id": prompt.id, "text": prompt.text, "actions": prompt.actions},
     }
-    if shows := {name: each for name, each in position.shows.items() if _addressed(each.to, seat)}:
-        view["shows"] = shows
-    if sheets := {name: it for name, it in position.sheets.items() if _addressed(it.to, seat)}:
-        view["sheets"] = sheets
+    for kind, displays in (("shows", position.shows), ("sheets", position.sheets)):
+        for name, display in displays.items():
+            if display.to is None or seat in display.to:
+                view.setdefault(kind, {})[name] = display
     if position.teams:
         view["teams"] = position.teams
     if position.grid:
@@ -103,26 +128,15 @@ def _view(position: Position, seat: int | None) -> View:
     return view
 
 
-def _event(fact: Fact, seat: int | None) -> Event | None:
-    """Each kind of fact is named here, so a new kind shows nothing until it is added."""
-    match fact:
-        case Exposure(effects.MoveCards() as move, cards, viewers):
-            event = {"effect": "move", "from": move.source, "to": move.to, "count": len(cards)}
-            if seen := _visible(cards, viewers, viewer_bit(seat)):
-                event["cards"] = seen
-            if move.face:
-                event["face"] = move.face
-            return event
-        case effects.Say() | effects.Info() | effects.Show() | effects.Sheet():
-            return fact if _addressed(fact.to, seat) else None
-        case Exposure(effects.Reveal() as reveal, cards, _) if _addressed(reveal.to, seat):
-            return {"effect": "reveal", "zone": reveal.zone, "cards": cards}
-        case effects.Shuffle():
-            return {"effect": "shuffle", "zone": fact.zone}
-        case Opening(position):
-            return {"effect": "start", "zones": _zones(position, seat)}
-        case effects.Decorate() | effects.Teams() | effects.Finish() | effects.Abandon():
-            return fact
-        case effects.NewGrid() | effects.Place() | effects.Mark() | effects.Award():
-            return fact
+def _cards_event(fact: Exposure, seat: int | None) -> Event | None:
+    effect, cards = fact.effect, fact.cards
+    if isinstance(effect, effects.MoveCards):
+        event = {"effect": "move", "from": effect.source, "to": effect.to, "count": len(cards)}
+        if seen := _visible(cards, fact.viewers, viewer_bit(seat)):
+            event["cards"] = seen
+        if effect.face:
+            event["face"] = effect.face
+        return event
+    if _addressed(effect.to, seat):
+        return {"effect": "reveal", "zone": effect.zone, "cards": cards}
     return None

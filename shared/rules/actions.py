@@ -84,11 +84,11 @@ class PickCards(_Action, frozen=True, tag="cards"):
 
     def allows(self, value: Any, grid: Grid) -> bool:
         offered = self.options or ()
-        return (
-            type(value) is list
-            and len(value) in self.sizes
-            and all(value.count(card) <= offered.count(card) for card in value)
-        )
+        if type(value) is not list or len(value) not in self.sizes:
+            return False
+        if len(value) == 1:
+            return value[0] in offered
+        return all(value.count(card) <= offered.count(card) for card in value)
 
     def sample(self, random: Random, grid: Grid) -> list[str]:
         return random.sample(self.options or (), random.choice(self.sizes))

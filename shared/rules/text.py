@@ -27,7 +27,10 @@ PLACEHOLDER = re.compile(r"\{(\w+)(?::(\w+))?\}")
 def text(key: str, /, **args: Any) -> Phrase:
     """A phrase from the game's strings. A key that is not there serves as its own template."""
     # Lists are copied, so that the phrase says what was so when it was made.
-    return Phrase(key, {name: it.copy() if type(it) is list else it for name, it in args.items()})
+    for name, value in args.items():
+        if type(value) is list:
+            args[name] = value.copy()
+    return Phrase(key, args)
 
 
 def read_strings(beside: str) -> Strings:

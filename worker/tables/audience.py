@@ -14,7 +14,7 @@ from ..keeper import Context, Watcher
 
 
 class Audience:
-    __slots__ = ("_by_seat", "_context", "_record", "_watchers", "room_changed")
+    __slots__ = ("_by_seat", "_context", "_record", "_watchers", "room_changed", "stirred")
 
     def __init__(self, context: Context, record: TableRecord) -> None:
         self._context = context
@@ -24,6 +24,8 @@ class Audience:
         self._by_seat: dict[int | None, dict[str, set[int]]] = {}
         #: Set this to have `room` sent with the next update.
         self.room_changed = False
+        #: Set whenever someone comes or goes.
+        self.stirred = True
 
     def __bool__(self) -> bool:
         return bool(self._watchers)
@@ -47,6 +49,7 @@ class Audience:
         gateways.setdefault(watcher[0], set()).add(watcher[1])
 
     def remove(self, watcher: Watcher) -> None:
+        self.stirred = True
         if (player := self._watchers.pop(watcher, None)) is not None:
             seat, (gateway, socket) = self._record.seat_of(player), watcher
             gateways = self._by_seat[seat]
@@ -76,23 +79,26 @@ class Audience:
         """Send everyone the table as it now stands. The asker's copy is their answer."""
         links, record = self._context.links, self._record
         position, paused = record.state.position, self._context.clock.paused
-        seats = dict(self._by_seat)
-        if asker:
-            seats.setdefault(asker[0], {})
-            skip = (asker[1].gateway, asker[1].socket)
+        seats, relabelled = self._by_seat, position.infos is not before.infos
+        asking_seat, reply = asker or (-1, None)
+        if reply:
+            skip = (reply.gateway, reply.socket)
+            seats = seats if asking_seat in seats else {asking_seat: {}, **seats}
         for seat, gateways in seats.items():
             room = self.room_changed or (
-                position.infos is not before.infos
-                and labels_for(position, seat) != labels_for(before, seat)
+                relabelled and labels_for(position, seat) != labels_for(before, seat)
             )
             update = record.update(see(position, facts, seat), before.seq, paused, room=room)
-            if asker and seat == asker[0]:
-                links.answer(asker[1], msgspec.structs.replace(update, id=asker[1].request))
             frame = b""
             for gateway, sockets in gateways.items():
-                if others := sockets - {skip[1]} if skip and skip[0] == gateway else sockets:
+                if skip and skip[0] == gateway and skip[1] in sockets:
+                    sockets = sockets - {skip[1]}
+                if sockets:
                     frame = frame or wire.encode(update)
-                    links.send(gateway, others, frame)
+                    links.send(gateway, sockets, frame)
+            if reply and seat == asking_seat:
+                update.id = reply.request
+                links.answer(reply, update)
         self.room_changed = False
 
     def catch_up(
@@ -113,5 +119,5 @@ class Audience:
         ]
         seen = Seen(see(position, (), seat).view, events)
         update = self._record.update(seen, after, self._context.clock.paused, room=True)
-        frame = wire.encode(msgspec.structs.replace(update, id=request))
-        self._context.links.send(watcher[0], [watcher[1]], frame)
+        update.id = request
+        self._context.links.send(watcher[0], [watcher[1]], wire.encode(update))

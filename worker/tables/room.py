@@ -6,7 +6,7 @@ from ...shared import keys, wire
 from ...shared.engine import play
 from ...shared.records import ReplyTo, TableRecord, pack_log, unpack_log
 from ...shared.store import Call
-from ..keeper import Context, Resident, Watcher
+from ..keeper import NEVER, Context, Resident, Watcher
 from ..receipts import KEEP_MS, Receipts
 from .audience import Audience
 from .chat import Chat
@@ -20,7 +20,7 @@ _DAY_MS = 24 * 60 * 60 * 1000
 
 class Room(Resident):
     __slots__ = (
-        *("_called", "_changed", "_packed", "_stand_ins", "_stored_lines"),
+        *("_called", "_calm", "_changed", "_key", "_packed", "_stand_ins", "_stored_lines"),
         *("audience", "chat", "context", "lines", "record", "referee", "turns"),
     )
 
@@ -33,7 +33,7 @@ class Room(Resident):
         packed: bytes | None = None,
         chat: Sequence[bytes] = (),
     ) -> None:
-        key = keys.table(record.id)
+        key = self._key = keys.table(record.id)
         super().__init__(record.id, Receipts(f"{key}:requests", requests))
         self.context = context
         self.record = record
@@ -48,11 +48,13 @@ class Room(Resident):
         self._packed = packed
         self._called = calling(record)
         self._changed = False
+        self._calm = False
 
     def changed(self, *, room: bool) -> None:
         """The record must be stored, and with `room`, watchers must be sent their `room` again."""
         self._changed = True
-        self.audience.room_changed |= room
+        if room:
+            self.audience.room_changed, self._calm = True, False
 
     def report(
         self,
@@ -73,9 +75,10 @@ class Room(Resident):
         self.record.state = step.state
         self.lines.append(step.line)
         self.referee.start_clocks(self.context.clock.now)
-        # At the end the room gains the seed.
-        self.changed(room=after.over)
+        self._changed = True
         if after.over:
+            # The room now holds the seed.
+            self.changed(room=True)
             self.turns.drop_waiting()
             self.report(ending=True)
         self.audience.show(before, step.facts, asker)
@@ -121,6 +124,25 @@ class Room(Resident):
             self.changed(room=True)
 
     def settle(self) -> int | None:
+        # Among people who are all present, a move calls for nothing but a later deadline, and the
+        # timer that is already set will find that out.
+        if self._calm and not self.audience.stirred and self.armed != NEVER:
+            return self.armed
+        due = self._settle_fully()
+        record, self.audience.stirred = self.record, False
+        self._calm = (
+            record.state.position.status == "playing"
+            and not (record.is_challenge or record.paused or record.turns)
+            and self.turns.are_immediate()
+            and all(
+                self.audience.includes(index) and not (seat.held or seat.timeouts)
+                for index, seat in enumerate(record.seats)
+            )
+            and not self._stand_ins.at_work
+        )
+        return due
+
+    def _settle_fully(self) -> int | None:
         record, clock = self.record, self.context.clock
         due = None
         if not record.state.position.over:
@@ -155,10 +177,11 @@ class Room(Resident):
         if not self._changed:
             return writes
         self._changed = False
-        key, record = keys.table(self.id), self.record
+        key, record = self._key, self.record
         if not record.state.position.over:
             writes.append(("SET", key, wire.encode(record)))
-            writes += [("RPUSH", f"{key}:log", line) for line in self.lines[self._stored_lines :]]
+            for line in self.lines[self._stored_lines :]:
+                writes.append(("RPUSH", f"{key}:log", line))
             self._stored_lines = len(self.lines)
             return writes
         if self._packed:

@@ -23,6 +23,10 @@ class StandIns:
         self._room = room
         self._thinking: dict[int, _Thinking] = {}
 
+    @property
+    def at_work(self) -> bool:
+        return bool(self._thinking)
+
     def try_again(self, seat: int) -> None:
         if (thinking := self._thinking.get(seat)) and thinking.tries < _QUICK_RETRIES:
             self._thinking[seat] = thinking._replace(retry_at=0)

@@ -21,11 +21,9 @@ from .room import Room
 
 class Tables(Keeper[Room]):
     def concerns(self, command: Command) -> Iterable[str]:
-        if isinstance(command, commands.Gone):
-            return ()
-        about = command.request if isinstance(command, commands.Ask) else command
+        about = command.request if type(command) is commands.Ask else command
         table = getattr(about, "table", None)
-        return (table,) if table else ()
+        return (table,) if table and type(command) is not commands.Gone else ()
 
     def reads(self, resident_id: str) -> list[Call]:
         key = keys.table(resident_id)
@@ -42,9 +40,15 @@ class Tables(Keeper[Room]):
         return Room(self.context, decode_table(record), *rest) if record else None
 
     def handle(self, sender: str, command: Command) -> None:
+        if type(command) is commands.Ask:
+            request = command.request
+            reply = ReplyTo(sender, command.socket, request.id)
+            if type(request) is wire.Act:
+                self._act(request, command.player.id, reply)
+            else:
+                self._answer(request, command.player, reply)
+            return
         match command:
-            case commands.Ask(socket, player, request):
-                self._answer(request, player, ReplyTo(sender, socket, request.id))
             case commands.BotMove():
                 self._room(command.table).turns.take_bot_move(command)
             case commands.RulesReply():
@@ -102,20 +106,19 @@ class Tables(Keeper[Room]):
         else:
             self._tell_lobby(commands.TableNews(table, None, left=players))
 
+    def _act(self, act: wire.Act, player: str, reply: ReplyTo) -> None:
+        room, receipt = self._room(act.table), f"{player}:{act.id}"
+        seat = room.record.seat_of(player)
+        if room.receipts.outcome(receipt) is not None:
+            room.audience.catch_up((reply.gateway, reply.socket), seat, act.id)
+        elif seat is None:
+            raise Refusal("not_seated")
+        else:
+            room.turns.take(Turn(seat, act.prompt, act.action, act.value, receipt, reply=reply))
+
     def _answer(self, request: wire.Request, player: wire.Player, reply: ReplyTo) -> None:
         watcher, receipt = (reply.gateway, reply.socket), f"{player.id}:{request.id}"
         match request:
-            case wire.Act():
-                room = self._room(request.table)
-                seat = room.record.seat_of(player.id)
-                if room.receipts.outcome(receipt) is not None:
-                    room.audience.catch_up(watcher, seat, request.id)
-                elif seat is None:
-                    raise Refusal("not_seated")
-                else:
-                    move = (request.prompt, request.action, request.value)
-                    room.turns.take(Turn(seat, *move, receipt, reply=reply))
-                return
             case wire.Watch():
                 self._room(request.table).watch(watcher, player.id, request.id, request.after)
                 return

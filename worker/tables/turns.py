@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec.structs import replace
 
-from ...shared import keys, metrics, wire
+from ...shared import keys, wire
 from ...shared.commands import BotMove, RulesReply
 from ...shared.engine import play
 from ...shared.records import Turn
@@ -51,6 +51,9 @@ class Turns:
             raise Refusal("game_missing")
         return game
 
+    def are_immediate(self) -> bool:
+        return not isinstance(self.installed_game(), RemoteGame | None)
+
     def opening(self, seats: int) -> play.Step | None:
         """The start, for `begin`, worked out before anything changes. None for a rules server."""
         game = self.game()
@@ -74,7 +77,7 @@ class Turns:
     def take(self, turn: Turn) -> None:
         """Make a move, or store it for the rules server. Raises `Refusal`."""
         game, record = self.game(), self._room.record
-        if not isinstance(game, RemoteGame):
+        if type(game) is not RemoteGame:
             self._make(game, turn)
             return
         move = Move(turn.action, turn.value)
@@ -117,11 +120,12 @@ class Turns:
                 room.referee.accept(turn.seat, now)
                 room.changed(room=True)
                 room.report()
-            room.changed(room=room.referee.give_back(turn.seat, now))
+            if seat.held or seat.timeouts or seat.away_since is not None:
+                room.changed(room=room.referee.give_back(turn.seat, now))
         elif turn.by == "timeout":
             seat.timeouts += 1
             room.changed(room=True)
-        metrics.MOVES.inc()
+        room.context.moves += 1
         room.advance(step, (turn.seat, turn.reply) if turn.reply else None)
 
     def _fault(self, error: RulesError) -> Refusal:

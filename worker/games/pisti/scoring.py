@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
-from parlour import rank
+from parlour import SUITS, rank
 
 HAND_SIZE = 4
 PISTI_BONUS = 10
 MOST_CARDS_BONUS = 3
-_SPECIAL_CARDS = {"2C": 2, "TD": 3}
+_POINTS = {honour + suit: 1 for honour in "AJ" for suit in SUITS} | {"2C": 2, "TD": 3}
 
 
 def points(cards: Iterable[str]) -> int:
-    return sum(1 if rank(card) in ("A", "J") else _SPECIAL_CARDS.get(card, 0) for card in cards)
+    return sum(_POINTS.get(card, 0) for card in cards)
 
 
 def captures(card: str, pile: Sequence[str]) -> bool:
