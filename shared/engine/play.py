@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
-from msgspec.structs import replace
 
 from ..refusals import Refusal
 from ..rules import effects
