@@ -42,5 +42,6 @@ class Batch(NamedTuple):
 
 def line(note: bytes, sockets: Collection[int], frame: bytes) -> bytes:
     if len(sockets) == 1:
-        return b"%b %d %b" % (note, *sockets, frame)
+        (socket,) = sockets
+        return b"%b %d %b" % (note, socket, frame)
     return b"%b %b %b" % (note, ",".join(map(str, sockets)).encode(), frame)

@@ -32,7 +32,7 @@ def check_hidden_cards(trial: Trial, turn: Turn, knowledge: Knowledge, viewer: i
         return
     real = turn.step
     swapped = replace(real.state, position=_swapped(real.state.position, swaps))
-    one, other = _sent(real, viewer), _sent(real._replace(state=swapped), viewer)
+    one, other = _sent(real, viewer), _sent(replace(real, state=swapped), viewer)
     if one != other:
         raise Fault(f"the view of {who(viewer)} holds unseen cards: {difference(one, other)}")
     if twin := _unless_impossible(lambda: _with_swaps(trial, turn, swaps)):
