@@ -89,6 +89,7 @@ class Hearts(Game[State]):
     )
     options = (Option("target", "Play to", 100, (0, 50, 100), ("One hand", "50", "100")),)
     bots = LEVELS
+    disclosing = (OPENER,)  # Asking its holder to lead tells everyone who that is.
 
     def start(self, table: Table[State]) -> None:
         for seat in SEATS:

@@ -1,17 +1,13 @@
 """Words a failure of the test kit for the command line."""
 
 import json
-import re
 import shlex
 
 from ..testing import CheckFailed
 from ..worker.catalogue import place_of_error
 
-_ARGUMENT = re.compile(r"pass (mentions|disclosing|overt)=\['(.*?)'\]")
-
 
 def failure_report(failure: CheckFailed, source: str) -> str:
-    problem = _ARGUMENT.sub(r"pass --\1 \2", failure.problem)
     options = [f"{name}={_spelt(value)}" for name, value in failure.options.items()]
     moves = json.dumps(failure.moves, ensure_ascii=False, separators=(",", ":"))
     command = ["parlour", "rules", "dev", source, "--seats", str(failure.seats)]
@@ -20,7 +16,7 @@ def failure_report(failure: CheckFailed, source: str) -> str:
     place = place_of_error(failure.__cause__) if failure.__cause__ else ""
     return "\n".join(
         [
-            f"Failed: {problem}",
+            f"Failed: {failure.problem}",
             *([f"At {place}"] if place else []),
             "",
             f"Seed {failure.seed}, {', '.join([f'{failure.seats} seats', *options])}, "

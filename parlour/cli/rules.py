@@ -71,17 +71,6 @@ def check(
     tables: Annotated[int, typer.Option(min=0, help="How many more with mixed options.")] = 4,
     seed: Annotated[int, typer.Option(help="The same seed plays the same tables.")] = 0,
     max_moves: Annotated[int, typer.Option(min=1, help="The most for one table.")] = 10_000,
-    mentions: Annotated[
-        list[str] | None, typer.Option(help="A card that words may name unseen. Repeatable.")
-    ] = None,
-    disclosing: Annotated[
-        list[str] | None,
-        typer.Option(help="An action, or start, that may tell of hidden cards. Repeatable."),
-    ] = None,
-    overt: Annotated[
-        list[str] | None,
-        typer.Option(help="A simultaneous action that is meant to be seen at once. Repeatable."),
-    ] = None,
     secret: Secret = None,
 ) -> None:
     """Play many tables, looking for crashes, dead ends and leaked cards."""
@@ -99,15 +88,7 @@ def check(
             raise StartupError(f"Cannot check: {error}.") from None
         try:
             check_game(
-                game,
-                seats=seats,
-                options=options,
-                tables=tables,
-                seed=seed,
-                max_moves=max_moves,
-                mentions=mentions or (),
-                disclosing=disclosing or (),
-                overt=overt or (),
+                game, seats=seats, options=options, tables=tables, seed=seed, max_moves=max_moves
             )
         except CheckFailed as failure:
             typer.echo(failure_report(failure, source))

@@ -1,7 +1,7 @@
 """Plays a game many times over, and puts every check to it along the way."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from itertools import islice
 from random import Random
 from typing import Any
@@ -32,17 +32,11 @@ def check_game(
     tables: int = 4,
     seed: int = 0,
     max_moves: int = MAX_MOVES,
-    mentions: Collection[str] = (),
-    disclosing: Collection[str] = (),
-    overt: Collection[str] = (),
 ) -> None:
     """Play a game at every seat count and across its options. Raises `CheckFailed`.
 
     `seats` and `options` fix what they name. `tables` more are then played with options mixed at
-    random, every other one by the game's own bots. `mentions` are cards that the text may name
-    though unseen, as in "the 2♣ leads". `disclosing` are actions, or "start", whose outcome by
-    the rules tells something of hidden cards, as when the holder of that card is asked to lead.
-    `overt` are actions open to several seats at once that are meant to be seen at once.
+    random, every other one by the game's own bots.
     """
     __tracebackhide__ = True  # pytest then shows the failure without this function's source.
     game.prepare()
@@ -55,7 +49,7 @@ def check_game(
         deal, moves = f"{seed}:{number}", list[Attempt]()
         try:
             table = _started(game, setup, deal)
-            trial = Trial(game, setup, table, Random(deal), mentions, disclosing, overt)
+            trial = Trial(game, setup, table, Random(deal))
             try:
                 _Examination(trial, moves, by_bots).run(max_moves)
             finally:

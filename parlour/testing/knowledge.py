@@ -33,6 +33,11 @@ class Knowledge:
         #: The same, with any that the latest move shuffled away.
         self.recent: dict[int | None, set[str]] = {}
 
+    def secrets(self, viewer: int | None) -> list[str]:
+        """The cards of which a viewer should have learnt nothing."""
+        told = self.recent[viewer].union(self._trial.game.description.disclosing)
+        return [card for card in self.deck if card not in told]
+
     def learn(self, turn: Turn) -> None:
         position = turn.step.state.position
         shuffles = (fact for fact in turn.step.facts if isinstance(fact, effects.Shuffle))
@@ -69,11 +74,12 @@ class Knowledge:
             )
 
     def _forbid(self, cards: set[str], told: Any, viewer: int | None) -> None:
-        for card in sorted(cards.difference(self._trial.mentions)):
+        declared = self._trial.game.description
+        for card in sorted(cards.difference(declared.mentions, declared.disclosing)):
             raise Fault(
                 f"{who(viewer)} is told of {card}, which they have not seen, in"
                 f" {self._passage(card, told)!r:.300}. Reveal or show it first, or if the words"
-                f" are the same wherever it lies, pass mentions=[{card!r}]"
+                f" are the same wherever it lies, list {card!r} in the game's mentions"
             )
 
     def _passage(self, card: str, told: Any) -> Any:

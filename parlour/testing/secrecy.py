@@ -27,7 +27,7 @@ _OTHER_VALUES_TRIED = 3
 
 def check_hidden_cards(trial: Trial, turn: Turn, knowledge: Knowledge, viewer: int | None) -> None:
     """Swap the cards that a viewer has not seen, both after the move and before it."""
-    swaps = _swaps(knowledge, knowledge.recent[viewer], trial.random)
+    swaps = _swaps(knowledge, viewer, trial.random)
     if not swaps:
         return
     real = turn.step
@@ -54,7 +54,7 @@ def check_shuffles(trial: Trial, turn: Turn) -> None:
 
 def check_pending_move(trial: Trial, turn: Turn) -> None:
     """While others have yet to make the same choice, they must not learn what was chosen."""
-    if not turn.attempt or turn.action in trial.overt:
+    if not turn.attempt or turn.action in trial.game.description.overt:
         return
     seat, made = turn.attempt
     before, after = turn.before.position, turn.step.state.position
@@ -78,13 +78,13 @@ def check_pending_move(trial: Trial, turn: Turn) -> None:
                     raise Fault(
                         f"{who(viewer)} can tell {turn.attempt} from {value!r} before everyone"
                         f" has chosen: {difference(one, other)}. If it is meant to be seen,"
-                        f" pass overt=[{turn.action!r}]"
+                        f" list {turn.action!r} in the game's overt"
                     )
 
 
 def check_bots_are_blind(trial: Trial, turn: Turn, knowledge: Knowledge, seat: int) -> None:
     """Each bot must make the same seeded move after the rules have run on other hidden cards."""
-    swaps = _swaps(knowledge, knowledge.recent[seat], trial.random)
+    swaps = _swaps(knowledge, seat, trial.random)
     table, seed = trial.table, trial.random.random()
 
     def moves() -> list[Move]:
@@ -102,12 +102,11 @@ def check_bots_are_blind(trial: Trial, turn: Turn, knowledge: Knowledge, seat: i
             )
 
 
-def _swaps(knowledge: Knowledge, seen: set[str], random: Random) -> dict[str, str]:
+def _swaps(knowledge: Knowledge, viewer: int | None, random: Random) -> dict[str, str]:
     """Another card for each unseen one, with as many copies, so that the deck stays whole."""
     by_copies = defaultdict(list)
-    for card, copies in knowledge.deck.items():
-        if card not in seen:
-            by_copies[copies].append(card)
+    for card in knowledge.secrets(viewer):
+        by_copies[knowledge.deck[card]].append(card)
     return {
         card: other
         for cards in by_copies.values()
@@ -165,12 +164,14 @@ def _sent(step: play.Step, viewer: int | None) -> dict[str, Any]:
 
 
 def _compare(trial: Trial, turn: Turn, one: Any, other: Any, problem: str) -> None:
+    if turn.action in trial.game.description.disclosing:
+        return
     # A viewer who is openly shown other cards may rightly be told other things as well.
-    if one != other and turn.action not in trial.disclosing and _cards(one) == _cards(other):
+    if one != other and _cards(one) == _cards(other):
         raise Fault(
             f"{problem}. Of two tables that differ only in cards they cannot see,"
-            f" {difference(one, other)}. If the rules mean to give that away,"
-            f" pass disclosing=[{turn.action!r}]"
+            f" {difference(one, other)}. If the rules mean to give that away, list in the"
+            f" game's disclosing the cards that they tell of, or if it may be any, {turn.action!r}"
         )
 
 

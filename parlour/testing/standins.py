@@ -5,6 +5,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from ..shared.engine.play import draft_of
+from ..shared.rules import effects
+from ..shared.rules.dice import Dice
 from ..shared.rules.game import Game
 from ..shared.rules.table import Table
 
@@ -43,18 +46,23 @@ class Watched(StandIn):
 
 
 class Reshuffled(StandIn):
-    """Every shuffle falls otherwise, while `table.random` gives what it gave."""
+    """Every shuffle falls otherwise, but for the cards whose place the game gives away."""
 
     def call(self, table: Table[Any], rules: Callable[[Table[Any]], None]) -> None:
-        handed = _ShufflingTwice(table)
+        handed = _ShufflingTwice(table, self.description.disclosing)
         rules(handed)
         table.state = handed.state
 
 
 class _ShufflingTwice(Table[Any]):
-    def __init__(self, table: Table[Any]) -> None:
-        super().__init__(table._surface, table.seats, table.options, table.state)
+    def __init__(self, table: Table[Any], fixed: Sequence[str]) -> None:
+        super().__init__(draft_of(table), table.seats, table.options, table.state)
+        self._fixed = fixed
 
     def shuffle(self, zone: str) -> None:
         super().shuffle(zone)
-        super().shuffle(zone)
+        draft, cards = draft_of(self), self.cards(zone)
+        loose = [card for card in cards if card not in self._fixed]
+        loose = Dice(draft.random(), "otherwise").shuffled(loose)
+        order = [card if card in self._fixed else loose.pop() for card in cards]
+        draft.record(effects.Shuffle(zone, order))

@@ -1,6 +1,6 @@
 """One table under test, and the failure that says how to reach it again."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -75,9 +75,6 @@ class Trial(NamedTuple):
     setup: Setup
     table: LocalTable
     random: Random
-    mentions: Collection[str]
-    disclosing: Collection[str]
-    overt: Collection[str]
 
     @property
     def viewers(self) -> list[int | None]:

@@ -71,6 +71,10 @@ class Description(Struct, frozen=True):
     faces: dict[str, Face] = {}
     order: tuple[str, ...] = ()
     bots: tuple[str, ...] = ()
+    # What the rules give away on purpose. Only the test kit reads these.
+    mentions: tuple[str, ...] = ()
+    disclosing: tuple[str, ...] = ()
+    overt: tuple[str, ...] = ()
 
     def with_defaults(self, options: Mapping[str, Any]) -> dict[str, Scalar]:
         return {each.name: options.get(each.name, each.default) for each in self.options}

@@ -40,6 +40,13 @@ class Game(ABC, Generic[State]):
     order: Sequence[str] = ()
     #: Bots by level, weakest first. Without any, bots choose at random.
     bots: Mapping[str, Bot] = MappingProxyType({})
+    #: For the test kit: cards that words may name though unseen, as in "beware the Q♠".
+    mentions: Sequence[str] = ()
+    #: For the test kit: cards whose place the rules may give away, and actions (or "start")
+    #: whose outcome may tell of any hidden card.
+    disclosing: Sequence[str] = ()
+    #: For the test kit: actions open to several seats at once that are meant to be seen at once.
+    overt: Sequence[str] = ()
 
     def prepare(self) -> None:
         """Load what the rules need, once at start-up. Raise `ValueError` or `OSError` to stop."""

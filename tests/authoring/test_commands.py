@@ -54,11 +54,19 @@ def test_a_failure_prints_the_line_the_seed_and_the_moves_that_reproduce_it(tmp_
         table.act(*last)
 
 
-def test_a_leak_is_found_and_its_advice_is_a_flag_that_works(tmp_path):
+def test_a_leak_is_found_and_its_advice_works(tmp_path):
     run("rules", "new")
     edit(tmp_path / "my_game.py", '"Play a card"', '"Play the AS if you can"')
-    assert "pass --mentions AS" in run("rules", "check", "my_game.py", status=1)
-    run("rules", "check", "my_game.py", "--mentions", "AS", "--tables", 0)
+    assert "list 'AS' in the game's mentions" in run("rules", "check", "my_game.py", status=1)
+    mended = (tmp_path / "my_game.py").rename("mended.py")
+    edit(mended, "    deck =", '    mentions = ("AS",)\n    deck =')
+    run("rules", "check", mended, "--tables", 0)
+
+
+def test_what_a_game_gives_away_is_declared_over_http_too(tmp_path):
+    command = [*PARLOUR, "rules", "serve", EXAMPLES / "hearts.py", "--port", 0]
+    with running(command, tmp_path) as server:
+        assert "passed" in run("rules", "check", server.url, "-o", "target=0", "--tables", 0)
 
 
 def test_a_rules_server_is_checked_by_its_address(tmp_path):

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from parlour.authoring.sources import python_game
-from parlour.testing import LocalTable, Refusal, check_game
+from parlour.testing import CheckFailed, LocalTable, Refusal, check_game
 from tests.authoring.serving import EXAMPLES
 
 HEARTS = python_game(str(EXAMPLES / "hearts.py"))
@@ -44,13 +44,18 @@ def play_out(table):
     return table.view(None)["result"]
 
 
-def test_one_hand_passes_the_kit_with_only_the_first_lead_disclosed():
-    check_game(HEARTS, options={"target": 0}, tables=1, disclosing=["pass"])
-
-
 def test_a_match_passes_the_kit():
-    # With no pass before the fourth hand, the third's last card shows who holds the 2♣.
-    check_game(HEARTS, options={"target": 50}, tables=0, disclosing=["pass", "play"])
+    check_game(HEARTS, options={"target": 50}, tables=0)
+
+
+def test_the_kit_still_finds_a_leak_in_the_move_that_finds_the_lead():
+    class Telltale(type(HEARTS)):
+        def open_play(self, table):
+            super().open_play(table)
+            table.info("danger", "QS" in table.cards("hand:0"))
+
+    with pytest.raises(CheckFailed, match="learns of hidden cards"):
+        check_game(Telltale(), options={"target": 0})
 
 
 def test_passing_is_simultaneous_and_secret():

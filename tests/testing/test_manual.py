@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 from parlour.shared.rules.description import Description
@@ -12,6 +14,12 @@ def test_the_manuals_examples_run():
     for example in re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL):
         exec(example, names)
     assert names["table"].game.id == "highcard"
+
+
+def test_the_manuals_game_passes_an_author_s_linter():
+    game = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL)[0]
+    ruff = [sys.executable, "-m", "ruff", "check", "--isolated", "--select", "B,F,RUF", "-"]
+    subprocess.run(ruff, input=game.encode(), check=True, timeout=60)
 
 
 def test_the_manual_names_every_effect_and_field_of_a_description():

@@ -68,9 +68,11 @@ def test_a_card_may_be_named_once_it_is_shown():
 
 
 def test_a_card_that_the_rules_always_mention_can_be_declared():
-    game = duel(lambda table, seat, card: table.say("Beware the Q♠."))
-    fails(game, r"pass mentions=\['QS'\]")
-    assert passes(game, mentions=["QS"])
+    def warn(table, seat, card):
+        table.say("Beware the Q♠.")
+
+    fails(duel(warn), "list 'QS' in the game's mentions")
+    assert passes(duel(warn, mentions=["QS"]))
 
 
 def test_a_games_own_cards_are_kept_secret_too():
@@ -88,9 +90,22 @@ def test_a_games_own_cards_are_kept_secret_too():
 
 
 def test_telling_something_about_hidden_cards_fails_unless_declared():
-    game = duel(lambda table, seat, card: table.info("hint", suit(top(table))))
-    fails(game, r"learns of hidden cards.*disclosing=\['lay'\]")
-    assert passes(game, disclosing=["lay"])
+    def hint(table, seat, card):
+        table.info("hint", suit(top(table)))
+
+    fails(duel(hint), "learns of hidden cards.*disclosing.*'lay'")
+    assert passes(duel(hint, disclosing=["lay"]))
+
+
+@pytest.mark.parametrize("shuffles", [0, 1, 2])
+def test_a_declared_card_may_be_traced_but_no_other(shuffles):
+    def trace(table, seat, card):
+        for _ in range(shuffles):
+            table.shuffle("deck")
+        table.info("depth", [*table.cards("deck"), "2C"].index("2C"), label="Down to the 2♣")
+
+    assert passes(duel(trace, disclosing=["2C"]))
+    fails(duel(trace, disclosing=["3C"], mentions=["2C"]), "differ only in cards they cannot see")
 
 
 def test_an_opening_that_depends_on_hidden_cards_fails_unless_declared():
@@ -99,8 +114,9 @@ def test_an_opening_that_depends_on_hidden_cards_fails_unless_declared():
             super().start(table)
             table.info("suits", "".join(suit(card).lower() for card in table.cards("hand:1")))
 
-    fails(Boastful(), r"disclosing=\['start'\]")
-    assert passes(Boastful(), disclosing=["start"])
+    fails(Boastful(), "disclosing.*'start'")
+    Boastful.disclosing = ("start",)
+    assert passes(Boastful())
 
 
 def test_hidden_moves_that_betray_cards_by_their_number_fail():
@@ -183,10 +199,13 @@ class Bids(Game):
 @pytest.mark.parametrize("audience", [None, [0, 1]])
 def test_a_pending_simultaneous_move_that_shows_fails(audience):
     class Careless(Bids):
+        disclosing = ("bid",)
+
         def on_bid(self, table, seat, bid):
             table.info(f"most:{seat}", max(bid), to=audience)
             super().on_bid(table, seat, bid)
 
     assert passes(Bids())
-    fails(Careless(), "before everyone has chosen", disclosing=["bid"])
-    assert passes(Careless(), overt=["bid"])
+    fails(Careless(), "before everyone has chosen")
+    Careless.overt = ("bid",)
+    assert passes(Careless())
