@@ -89,7 +89,9 @@ class Connection(asyncio.Protocol):
         """Called every second or so, in place of a timer for each socket."""
         is_open = self._protocol.state is State.OPEN
         if is_open and self._session and self._session.held:
-            if now - self._heard > _DEAD_AFTER_SECONDS and self._pinged > self._heard:
+            if (expires := self._session.held.expires) and expires < time.time():
+                self._session.show_out(Refusal("bad_token"))
+            elif now - self._heard > _DEAD_AFTER_SECONDS and self._pinged > self._heard:
                 self.abort()
             elif now - max(self._heard, self._pinged) > _PING_AFTER_SECONDS:
                 self._pinged = now

@@ -57,9 +57,15 @@ class Passwords:
         counters = [keys.sign_in_attempts(digest.hex()[:24]) for digest in limits]
         if not await self._store.call(*_TRY(counters, WINDOW_SECONDS, *limits.values())):
             raise Refusal("too_many_attempts")
-        if stored is None or not await self._aside(lambda: _matches(stored, password)):
+        forgiveness = [_FORGIVE([counter]) for counter in counters]
+        try:
+            right = stored is not None and await self._aside(lambda: _matches(stored, password))
+        except Refusal:
+            await self._store.run(forgiveness)
+            raise
+        if not right:
             raise Refusal("wrong_password")
-        await self._store.run([_FORGIVE([counter]) for counter in counters])
+        await self._store.run(forgiveness)
 
     async def _aside(self, work: Callable[[], T]) -> T:
         if self._waiting >= _MOST_WAITING:

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import errno
+import math
 import secrets
 import socket
 import time
@@ -24,6 +25,8 @@ from .relay import Relay
 
 _BEAT_SECONDS = 0.5
 _FAREWELL_SECONDS = 1
+# Longer than Redis takes to restart, and well inside a player's grace.
+_CUT_OFF_SECONDS = 5
 
 # KEYS: gateways.  ARGV: gateway, lifetime.
 # A full Redis refuses this, as it does commands. Workers then see no gateway, and stop the clocks.
@@ -115,9 +118,12 @@ class Gateway:
         with contextlib.suppress(StoreError):
             await hub.store.call("ZREM", keys.GATEWAYS, self.id)
 
-    async def _send_everyone_elsewhere(self) -> None:
+    def _close_all(self, reason: str) -> None:
         for connection in list(self._connections):
-            connection.close(CloseCode.SERVICE_RESTART, "This gateway is stopping.")
+            connection.close(CloseCode.SERVICE_RESTART, reason)
+
+    async def _send_everyone_elsewhere(self) -> None:
+        self._close_all("This gateway is stopping.")
         patience = time.monotonic() + _FAREWELL_SECONDS
         while self._connections and time.monotonic() < patience:
             await asyncio.sleep(0.02)
@@ -131,6 +137,7 @@ class Gateway:
 
     async def _beat(self, stop: asyncio.Event) -> None:
         outage = Outage("gateway")
+        give_up_at = math.inf
         while not stop.is_set():
             try:
                 await self._report_in()
@@ -138,6 +145,12 @@ class Gateway:
             except StoreError as error:
                 outage.began(error)
             self.hub.relay.writable = not outage.ongoing
+            if self.hub.reaches_redis:
+                give_up_at = time.monotonic() + _CUT_OFF_SECONDS
+            elif time.monotonic() > give_up_at:
+                # If only this gateway is cut off, its players' clocks are running.
+                give_up_at = math.inf
+                self._close_all("This gateway cannot reach Redis.")
             await pause(stop, _BEAT_SECONDS / 4 if outage.ongoing else _BEAT_SECONDS)
 
     async def _report_in(self) -> None:

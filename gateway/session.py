@@ -204,14 +204,18 @@ class Session:
         token = hub.tokens.issue(held)
         self._line.send(wire.encode(wire.Ok(request, held.player, token, welcome.tables)))
 
+    def show_out(self, why: Refusal) -> None:
+        self.refuse(None, why)
+        self._line.close(wire.SIGNED_OUT, why.reason)
+
     async def _refresh(self) -> None:
         if asked := self.held:
             try:
                 held, _ = await admitted(self._hub, asked)
             except Refusal as refusal:
-                if self.held is asked:
-                    self.refuse(None, refusal)
-                    self._line.close(wire.SIGNED_OUT, refusal.reason)
+                now = self.held
+                if now and (now.player.id, now.epoch) == (asked.player.id, asked.epoch):
+                    self.show_out(refusal)
             except StoreError:
                 # The lobby is asked again, and so prompts this again.
                 self._hub.relay.doubt(keys.LOBBY)

@@ -133,6 +133,8 @@ class Relayed(_Command, frozen=True):
     reply: ReplyTo
     # To a table: the lobby has checked that this makes no second challenge between two players.
     vetted: bool = False
+    # The table that this request was led to, and found to be over.
+    dead_end: str | None = None
 
 
 class Accepting(_Command, frozen=True):

@@ -92,6 +92,11 @@ class PlayerRecord(Struct, omit_defaults=True):
         return self.embedded or self.password is not None
 
     @property
+    def erased(self) -> bool:
+        """Deleted, and if an embedding site's user, not yet back."""
+        return self.barred == "deleted" or (self.epoch > 0 and not self.name)
+
+    @property
     def player(self) -> wire.Player:
         return wire.Player(self.id, self.name, self.has_account)
 

@@ -122,7 +122,8 @@ class TableRecord(Struct, omit_defaults=True):
             self.host,
             self.manual,
             self.paused,
-            self.rematch,
+            # A finished table's id is public, and would lead a stranger to a private rematch.
+            None if viewer is None else self.rematch,
         )
 
     def update(self, seen: Seen, after: int, paused: int, *, room: bool) -> wire.Update:

@@ -3,6 +3,7 @@ timers and evicted. A keeper does no I/O; its partition reads and writes for it.
 
 import logging
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeAlias, TypeVar
@@ -40,6 +41,8 @@ class Site:
     gateways: frozenset[str] = frozenset()
     # By Redis's clock, how long some gateway is known to have been passing commands on.
     reachable_until: int = 0
+    # Commands that ran so long that a lease was lost. To run them again would lose it again.
+    too_slow: deque[Command] = field(default_factory=lambda: deque(maxlen=16))
 
 
 @dataclass(slots=True)

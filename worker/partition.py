@@ -2,12 +2,13 @@
 
 import logging
 import secrets
+import time
 from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 
-from ..shared import keys, metrics
+from ..shared import keys, metrics, wire
 from ..shared.commands import Ask, Command, Parcel, Present, Resync, decode_parcel
 from ..shared.records import ReplyTo
 from ..shared.refusals import Refusal
@@ -22,6 +23,11 @@ from .outbox import Outbox
 from .tables import Tables
 
 _TIMERS_AT_ONCE = 200
+# A batch must end within its lease. This far into one, requests that replay a log are turned away,
+# and later all requests are. Clients send them again.
+_REPLAYS_UNTIL_SECONDS = 0.2
+_REQUESTS_UNTIL_SECONDS = 1.5
+_SLOW_SECONDS = 1.0
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +45,13 @@ def release(name: str, worker: str) -> Call:
     return scripts.RELEASE([keys.in_partition(name, "lease")], worker)
 
 
+def _can_wait(command: Command, elapsed: float) -> bool:
+    if not isinstance(command, Ask):
+        return False
+    replays = isinstance(command.request, wire.Watch) and command.request.after is not None
+    return replays or elapsed > _REQUESTS_UNTIL_SECONDS
+
+
 class Partition:
     def __init__(self, name: str, worker: str, site: Site, claimed: Sequence[Any]) -> None:
         fields, letters, lapsed = claimed
@@ -51,6 +64,8 @@ class Partition:
         self.clock = PartitionClock(int(meta["beat"]), int(meta["paused"]))
         self.context = Context(name, site, self.clock, Links(name), Outbox(name, meta, letters))
         self.keeper: Keeper[Any] = (Lobby if name == keys.LOBBY else Tables)(self.context)
+        #: The commands of this batch that took a good part of the lease.
+        self.slow: list[Command] = []
         self._worker = worker
         self._fence = meta["fence"]
         self._keys = [keys.in_partition(name, each) for each in ("lease", "meta", "commands")]
@@ -101,17 +116,27 @@ class Partition:
                 needed.update(keeper.concerns(command))
         return {each for each in needed if each not in keeper.residents}
 
-    def apply(self) -> None:
+    def apply(self, began: float) -> None:
+        """`began` is when the worker started on this batch, in whichever partition."""
         self.clock.tick()
+        self.slow, now = [], time.monotonic()
         for parcel in self._parcels:
             for command in parcel.commands:
-                self._handle(parcel.sender, command)
+                self._handle(parcel.sender, command, now - began)
+                before, now = now, time.monotonic()
+                if now - before > _SLOW_SECONDS:
+                    self.slow.append(command)
         for resident in self._woken:
             self.keeper.wake(resident)
         self._parcels, self._woken = [], []
 
-    def _handle(self, sender: str, command: Command) -> None:
+    def _handle(self, sender: str, command: Command, elapsed: float) -> None:
         try:
+            if elapsed > _REPLAYS_UNTIL_SECONDS and _can_wait(command, elapsed):
+                raise Refusal("unavailable")
+            if command in self.context.site.too_slow:
+                log.error("A command in %s outlasted the lease, and is refused.", self.name)
+                raise Refusal("rules_fault")
             if type(command) is Resync:
                 self.keeper.drop_gateway(sender, died=False)
             else:

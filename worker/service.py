@@ -139,8 +139,9 @@ class Worker:
             if beat or each in active or each in timed or self._until_timer(each) <= 0
         ]
         await self._load(working)
+        began = time.monotonic()
         for partition in working:
-            partition.apply()
+            partition.apply(began)
         await self._deliver(await self._commit(working, beat=beat))
 
     def _until_timer(self, partition: Partition) -> float:
@@ -182,6 +183,7 @@ class Worker:
                 lost.append(partition.name)
                 why = reply or "the lease or the fence has changed"
                 del self.held[partition.name]
+                self.site.too_slow += partition.slow
                 continue
             partition.committed(reply)
             stored.append(partition)

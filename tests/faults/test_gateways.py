@@ -108,3 +108,11 @@ async def test_a_player_whose_gateway_stalls_gets_their_time_back(tmp_path):
         assert len(fleet.log(table.id)) == 1
         stalled.send(signal.SIGCONT)
         assert (await move(mover, table))["seq"] == 2
+
+
+async def test_a_gateway_that_is_cut_off_from_redis_sends_its_idle_clients_elsewhere(tmp_path):
+    async with Fleet(tmp_path, gateways=2) as fleet:
+        socket = await fleet.socket(url=fleet.urls[0])
+        fleet.gateways[0].cable.cut()
+        await asyncio.wait_for(socket.connection.wait_closed(), 30)
+        assert socket.connection.close_code == 1012

@@ -9,8 +9,9 @@ import pytest
 from typer.testing import CliRunner
 
 from parlour.cli import app
-from parlour.gateway import passwords
+from parlour.gateway import identity, passwords, session
 from tests.support.playing import finish, seat_two
+from tests.support.site import eventually
 
 PASSWORD = "correct horse battery"
 EMBED_SECRET = "e" * 32
@@ -209,3 +210,55 @@ async def test_an_operator_resets_renames_bans_and_ends_a_table(site):
     assert (await hello(site, token=token))["type"] == "ok"
     assert "No account" in await admin(site, "ban", "Nobody")
     assert "no such table" in await admin(site, "end-table", "0-nosuchtable")
+
+
+async def test_an_embedded_players_socket_ends_with_their_token(open_site, monkeypatch):
+    monkeypatch.setattr(identity, "_EMBEDDED_SECONDS", 0)
+    site = await open_site(embed_secret=EMBED_SECRET, hello_seconds=0.5)
+    socket = await site.socket(None)
+    await socket.hello(jwt=embedded())
+    await asyncio.wait_for(socket.connection.wait_closed(), 30)
+    assert socket.connection.close_code == 4001
+
+
+async def test_an_embedded_player_who_deleted_their_account_can_start_afresh(open_site):
+    site = await open_site(embed_secret=EMBED_SECRET)
+    socket = await site.socket(None)
+    await socket.hello(jwt=embedded())
+    await socket.ask("lobby")
+    assert (await socket.ask("delete_account"))["type"] == "ok"
+    assert (await hello(site, token=socket.token))["reason"] == "bad_token"
+    assert (await hello(site, jwt=embedded()))["type"] == "ok"
+
+
+async def test_a_sign_in_that_the_site_was_too_busy_for_is_no_wrong_password(site, monkeypatch):
+    socket = await account(site)
+    with monkeypatch.context() as busy:
+        busy.setattr(passwords, "_MOST_WAITING", 0)
+        for _ in range(passwords.TRIES_PER_ACCOUNT_AND_ADDRESS):
+            assert (await sign_in(socket))["code"] == "unavailable"
+    answer = await sign_in(socket)
+    assert answer["type"] == "ok", answer
+
+
+async def test_a_ban_that_follows_another_change_closely_still_closes_the_socket(site, monkeypatch):
+    socket = await account(site)
+    admitted, gates = session.admitted, []
+
+    async def slow(hub, held):
+        """Redis's replies are late, and arrive in order."""
+        try:
+            return await admitted(hub, held)
+        finally:
+            gates.append(gate := asyncio.Event())
+            await gate.wait()
+
+    monkeypatch.setattr(session, "admitted", slow)
+    await admin(site, "rename", "Ada", "Eve")
+    await eventually(lambda: len(gates) == 1)
+    await admin(site, "ban", "Eve")
+    await eventually(lambda: len(gates) == 2)
+    for gate in gates:
+        gate.set()
+    await asyncio.wait_for(socket.connection.wait_closed(), 30)
+    assert socket.connection.close_code == 4001

@@ -141,3 +141,23 @@ async def test_nobody_can_challenge_themselves_a_stranger_or_at_a_game_for_four(
         with pytest.raises(RequestError, match=code):
             await ada.request("challenge", **{"game": "blotto", **fields})
     assert not site.table_ids()
+
+
+async def test_a_challenge_back_that_is_sent_again_makes_no_second_table(site):
+    ada, bo = await site.socket("Ada"), await site.socket("Bo")
+    table = (await ada.ask("challenge", game="gin", opponent=bo.player["id"]))["table"]
+    back = {"id": "once", "game": "gin", "opponent": ada.player["id"]}
+    assert (await bo.ask("challenge", **back))["table"] == table
+    await ada.ask("leave", table=table)
+    assert (await bo.ask("challenge", **back))["table"] == table
+
+
+async def test_accepting_challenges_keeps_to_the_limit_on_tables(open_site):
+    site = await open_site(tables_per_player=2)
+    ada = await site.socket()
+    answers = []
+    for _ in range(4):
+        rival = await site.socket("Rival")
+        asked = await rival.ask("challenge", game="gin", opponent=ada.player["id"])
+        answers.append((await ada.ask("join", table=asked["table"]))["type"])
+    assert answers == ["ok", "ok", "error", "error"]

@@ -6,6 +6,8 @@ import contextlib
 import pytest
 
 from parlour.client import RequestError
+from parlour.shared import keys
+from parlour.shared.site import ALIVE_MS
 from parlour.worker.tables import referee
 from tests.support.playing import any_move, move, play_out, seat_two
 from tests.support.site import eventually
@@ -139,3 +141,18 @@ async def test_an_open_table_expires_only_when_its_host_stops_watching(open_site
     await eventually(lambda: site.record(dropped.id)["state"]["position"].get("status"))
     assert site.record(dropped.id)["state"]["position"]["status"] == "abandoned"
     assert (await host.watch(kept.id)).view["status"] == "open"
+
+
+async def test_the_home_page_calls_a_player_whose_socket_went_while_no_worker_ran(open_site):
+    site = await open_site(grace_seconds=0.5)
+    (mover, table), (other, _) = await seat_two(*await site.clients(2))
+    timers = keys.in_partition(keys.partition_of(table.id), "timers")
+    # Past the partition's opening moments, which have a timer of their own.
+    opened = site.record(table.id)["created"]
+    await eventually(lambda: site.redis.client.zscore(timers, table.id) > opened + ALIVE_MS + 1000)
+    await site.stop_worker()
+    await asyncio.gather(mover.close(), other.close())
+    await site.start_worker()
+    back = await site.client(token=mover.token)
+    await back.request("lobby")
+    await eventually(lambda: back.standing["tables"][0]["waiting"] == [mover.player["id"]])

@@ -6,6 +6,7 @@ import pytest
 
 from parlour.client import RequestError
 from tests.support.playing import finish, play_out, seat_two
+from tests.support.site import eventually
 
 
 def names(table):
@@ -141,3 +142,43 @@ async def test_a_rematch_with_bots_starts_at_once(site):
     await play_out(client, table)
     again = await client.request("rematch", table=table.id)
     assert await play_out(client, await client.watch(again["table"]))
+
+
+async def test_a_rematch_that_lapsed_can_be_asked_for_again(open_site):
+    site = await open_site(grace_seconds=0.1)
+    pairs = await seat_two(*await site.clients(2), game="blotto")
+    await finish(*pairs)
+    (ada, played), (bo, _) = pairs
+    first = await ada.rematch(played)
+    await ada.unwatch(first)
+    await eventually(lambda: site.record(first.id)["state"]["position"].get("status"))
+    again = await ada.rematch(played)
+    assert again.view["status"] == "open"
+    assert (await bo.rematch(played)).view["status"] == "playing"
+
+
+async def test_a_public_history_does_not_lead_a_stranger_to_a_private_rematch(site):
+    pairs = await seat_two(*await site.clients(2), game="blotto")
+    await finish(*pairs)
+    (ada, played), (bo, _) = pairs
+    rematch = await ada.rematch(played)
+    await bo.rematch(played)
+    await ada.request("chat", table=rematch.id, text="between us")
+
+    [past] = (await site.get_json(f"/api/players/{ada.player['id']}/history"))["games"]
+    if found := (await site.get_json(f"/api/tables/{past['table']}"))["room"]["rematch"]:
+        stranger = await site.socket("Eve")
+        await stranger.ask("watch", table=found)
+        await stranger.ask("unwatch", table=found)
+        assert "between us" not in str(stranger.unread)
+
+
+async def test_a_stranger_at_a_finished_table_does_not_hear_its_players(site):
+    pairs = await seat_two(*await site.clients(2), game="blotto")
+    await finish(*pairs)
+    (ada, played), _ = pairs
+    stranger = await site.socket("Eve")
+    await stranger.ask("watch", table=played.id)
+    await ada.request("chat", table=played.id, text="between us")
+    await stranger.ask("unwatch", table=played.id)
+    assert "between us" not in str(stranger.unread)

@@ -1,6 +1,6 @@
 """Changes to an account, asked for by its player or by `parlour admin`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from ...shared import keys
 from ...shared.commands import Account, Enquire, Invite
@@ -24,9 +24,7 @@ def invite(lobby: "Lobby", command: Invite) -> None:
 
 def change_account(lobby: "Lobby", member: Member, command: Account) -> None:
     record = member.record
-    if command.action not in ("register", "unban") and (
-        not record.name or record.barred == "deleted"
-    ):
+    if command.action not in ("register", "unban") and not record.name:
         raise Refusal("unknown_player")
     match command.action:
         case "register":
@@ -57,8 +55,12 @@ def change_account(lobby: "Lobby", member: Member, command: Account) -> None:
     if command.action == "delete":
         _give_up_username(lobby, record)
         lobby.write("DEL", keys.history(member.id))
-        # All that stays is the id, so that its tokens stay dead.
-        member.record = PlayerRecord(record.format, record.id, barred="deleted")
+        # All that stays is the id, so that its tokens stay dead. A user of an embedding site always
+        # comes back with the same id, and must be able to start afresh.
+        barred: Literal["deleted"] | None = None if record.embedded else "deleted"
+        member.record = PlayerRecord(
+            record.format, record.id, barred=barred, epoch=record.epoch + 1
+        )
     member.changed = True
 
 

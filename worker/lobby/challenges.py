@@ -25,7 +25,13 @@ def _table_between(first: Member, second: Member, game: str) -> str | None:
     return _table_against(first, game, second.id) or _table_against(second, game, first.id)
 
 
-def challenge(lobby: "Lobby", member: Member, request: wire.Challenge, reply: ReplyTo) -> None:
+def challenge(
+    lobby: "Lobby",
+    member: Member,
+    request: wire.Challenge,
+    reply: ReplyTo,
+    dead_end: str | None = None,
+) -> None:
     context, player = lobby.context, member.record.player
     game = described(context.site.games, request.game, 2)
     options = checked_options(game, request.options)
@@ -33,25 +39,33 @@ def challenge(lobby: "Lobby", member: Member, request: wire.Challenge, reply: Re
         raise Refusal("challenge_self")
     rival = None if request.opponent is None else lobby.known_member(request.opponent)
 
-    if table := member.receipts.outcome(request.id):
+    # A request that met a dead end is granted a second time, under another name.
+    receipt = request.id
+    if dead_end or member.receipts.outcome(f"{receipt} again"):
+        receipt = f"{receipt} again"
+    table = member.receipts.outcome(receipt)
+    if table and table != dead_end:
         lobby.tell_table(Relayed(table, player, wire.Join(request.id, table), reply))
         return
     table = _table_between(member, rival, game.id) if rival else _table_against(member, game.id, "")
     if table:
         # To challenge back is to accept.
+        lobby.check_room_to_join(member, table)
+        member.receipts.grant(receipt, context.clock.now, table)
         lobby.tell_table(Relayed(table, player, request, reply))
         return
 
     lobby.check_room_for_one_more(member)
     table = keys.new_table_id(context.site.partitions)
     if rival:
-        waiting = sum(sitting.invited for sitting in rival.record.tables.values())
-        if waiting >= context.site.settings.tables_per_player:
+        sittings, limit = rival.record.tables.values(), context.site.settings.tables_per_player
+        # A challenge can also be accepted by moving, which does not pass through the lobby.
+        if sum(sitting.invited for sitting in sittings) >= limit or len(sittings) >= 2 * limit:
             raise Refusal("too_many_invitations")
         rival.record.tables[table] = Sitting(game.id, rival=member.id, invited=True)
         rival.changed = True
     member.record.tables[table] = Sitting(game.id, rival=rival.id if rival else "")
-    member.receipts.grant(request.id, context.clock.now, table)
+    member.receipts.grant(receipt, context.clock.now, table)
     member.changed = True
     seats = [Seat(player), Seat(rival.record.player, invited=True) if rival else Seat()]
     public = rival is None and request.public

@@ -101,6 +101,11 @@ class Lobby(Keeper[Member | Claim]):
         if sum(not sitting.invited for sitting in member.record.tables.values()) >= limit:
             raise Refusal("too_many_tables", limit=limit)
 
+    def check_room_to_join(self, member: Member, table: str) -> None:
+        sitting = member.record.tables.get(table)
+        if sitting is None or sitting.invited:
+            self.check_room_for_one_more(member)
+
     # Commands
 
     def handle(self, sender: str, command: Command) -> None:
@@ -116,8 +121,8 @@ class Lobby(Keeper[Member | Claim]):
                     leaving.watchers.pop((sender, socket), None)
             case commands.TableNews():
                 self._note(command)
-            case commands.Relayed(_, player, request, reply):
-                self._answer(self._meet(player), request, reply)
+            case commands.Relayed(_, player, wire.Challenge() as request, reply):
+                challenges.challenge(self, self._meet(player), request, reply, command.dead_end)
             case commands.Accepting():
                 challenges.vet(self, command)
             case commands.Doubt(player_id, tables):
@@ -212,8 +217,7 @@ class Lobby(Keeper[Member | Claim]):
             case wire.Challenge():
                 challenges.challenge(self, member, request, reply)
             case wire.Join() | wire.Rematch():
-                if request.table not in record.tables:
-                    self.check_room_for_one_more(member)
+                self.check_room_to_join(member, request.table)
                 self.tell_table(commands.Relayed(request.table, record.player, request, reply))
 
     def _grant(self, member: Member, reply: ReplyTo) -> None:
@@ -246,7 +250,7 @@ class Lobby(Keeper[Member | Claim]):
     def _seat(self, member: Member, table: str, info: wire.TableInfo | None) -> None:
         record, known = member.record, member.record.tables.get(table)
         matched = record.match is not None and record.match.table == table
-        if info is None or record.barred == "deleted":
+        if info is None or record.erased:
             member.changed |= record.tables.pop(table, None) is not None
             if matched:
                 record.match = None

@@ -95,7 +95,7 @@ class Member(Resident):
         self.changed = False
         record, key = self.record, keys.player(self.id)
         played = bool(record.stats or record.bot_stats)
-        if record.has_account or record.barred or record.ticket or record.tables:
+        if record.has_account or record.barred or record.epoch or record.ticket or record.tables:
             store: Call = ("SET", key, wire.encode(record))
             return [store, ("PERSIST", keys.history(self.id))] if played else [store]
         days = self._context.site.settings.keep_days

@@ -37,7 +37,7 @@ def count_result(lobby: "Lobby", table: str, game: str, outcome: Outcome) -> Non
         _rate({seat: _stats_of(member, game) for seat, member in members.items()}, outcome)
     for seat, member in members.items():
         record = member.record
-        if record.barred == "deleted":
+        if record.erased:
             continue
         fate = _fate(outcome.result, seat)
         tally = record.stats[game] if rated else record.bot_stats.setdefault(game, Tally())
@@ -67,7 +67,7 @@ def count_result(lobby: "Lobby", table: str, game: str, outcome: Outcome) -> Non
 
 def _stats_of(member: Member, game: str) -> Stats:
     record = member.record
-    return Stats() if record.barred == "deleted" else record.stats.setdefault(game, Stats())
+    return Stats() if record.erased else record.stats.setdefault(game, Stats())
 
 
 def _fate(result: Result, seat: int) -> wire.Fate:

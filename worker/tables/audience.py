@@ -36,11 +36,12 @@ class Audience:
     def has(self, watcher: Watcher) -> bool:
         return watcher in self._watchers
 
-    def tell(self, message: wire.Message) -> None:
+    def tell(self, message: wire.Message, *, spectators: bool) -> None:
         frame = wire.encode(message)
-        for gateways in self._by_seat.values():
-            for gateway, sockets in gateways.items():
-                self._context.links.send(gateway, sockets, frame)
+        for seat, gateways in self._by_seat.items():
+            if spectators or seat is not None:
+                for gateway, sockets in gateways.items():
+                    self._context.links.send(gateway, sockets, frame)
 
     def add(self, watcher: Watcher, player: str) -> None:
         self.remove(watcher)

@@ -174,7 +174,8 @@ class Referee:
         ]
         for index, seat in self._people():
             times += (self._turn_ends(index, seat), self._grace_ends(seat))
-        if self._record.state.position.status == "open" and not self._record.is_challenge:
-            # If this worker dies, the next must come to see whether the host is still there.
+        anyone_here = any(seat.away_since is None for _, seat in self._people())
+        if anyone_here and not self._record.is_challenge:
+            # If this worker dies, the next must come to see whether they are still there.
             times.append(settled + self._grace_ms)
         return min(each for each in times if each is not None and each > settled)

@@ -59,8 +59,11 @@ class Tables(Keeper[Room]):
                 self._room(table).audience.remove((sender, socket))
             case commands.OpenTable():
                 self._open(command)
-            case commands.Relayed(request=wire.Rematch()):
-                self._rematch(command)
+            case commands.Relayed(table, request=wire.Rematch(table=played)):
+                if table == played:
+                    self._rematch(command)
+                else:
+                    self._join_rematch(command, played)
             case commands.Relayed():
                 self._join(command)
             case commands.Enquire(table, player_id, vacate):
@@ -98,6 +101,9 @@ class Tables(Keeper[Room]):
 
     def _tell_lobby(self, command: Command) -> None:
         self.context.outbox.send(keys.LOBBY, command)
+
+    def _tell_table(self, command: commands.OpenTable | commands.Relayed) -> None:
+        self.context.outbox.send(keys.partition_of(command.table), command)
 
     def _report(self, table: str, players: list[str]) -> None:
         """Tell the lobby of a table, and which of these players do not sit at it."""
@@ -138,11 +144,13 @@ class Tables(Keeper[Room]):
         self.context.links.answer(reply, wire.Ok(reply.request))
 
     def _chat(self, room: Room, player: wire.Player, text: str, reply: ReplyTo) -> None:
-        seat = room.record.seat_of(player.id)
+        seat, over = room.record.seat_of(player.id), room.record.state.position.over
+        if seat is None and over:
+            raise Refusal("not_seated")
         if seat is None and not room.audience.has((reply.gateway, reply.socket)):
             raise Refusal("not_watching")
         line = room.chat.add(player, seat, checked_chat(text), self.context.clock.wall)
-        room.audience.tell(wire.Chatter(room.id, [line]))
+        room.audience.tell(wire.Chatter(room.id, [line]), spectators=not over)
 
     def _open(self, order: commands.OpenTable) -> None:
         room, context = self.find(order.table), self.context
@@ -180,7 +188,7 @@ class Tables(Keeper[Room]):
             if isinstance(relayed.request, wire.Challenge) and record.state.position.over:
                 # The lobby had not yet heard. Once it has, it will make a new challenge.
                 room.report()
-                self._tell_lobby(relayed)
+                self._tell_lobby(replace(relayed, dead_end=room.id))
                 return
             stranger = record.seat_of(player.id) is None
             if record.is_challenge and stranger and record.host and not relayed.vetted:
@@ -194,7 +202,7 @@ class Tables(Keeper[Room]):
 
     def _rematch(self, relayed: commands.Relayed) -> None:
         room, player, reply = self._room(relayed.table), relayed.player, relayed.reply
-        record = room.record
+        record, receipt = room.record, f"{player.id}:{reply.request}"
         index = record.seat_of(player.id)
         if index is None:
             raise Refusal("not_seated")
@@ -207,12 +215,13 @@ class Tables(Keeper[Room]):
                 reply.request, record.game, rival.id if rival else None, options
             )
             self._tell_lobby(replace(relayed, request=challenge))
-        elif record.rematch:
-            join = wire.Join(reply.request, record.rematch)
-            again = commands.Relayed(record.rematch, player, join, reply)
-            self.context.outbox.send(keys.partition_of(record.rematch), again)
+        elif made := room.receipts.outcome(receipt):
+            self._tell_table(commands.Relayed(made, player, wire.Join(reply.request, made), reply))
+        elif record.rematch and record.rematch != relayed.dead_end:
+            self._tell_table(replace(relayed, table=record.rematch))
         else:
             record.rematch = keys.new_table_id(self.context.site.partitions)
+            room.receipts.grant(receipt, self.context.clock.now, record.rematch)
             room.changed(room=True)
             seats = [
                 Seat(seat.player, seat.bot, invited=seat.player is not None and place != index)
@@ -228,4 +237,14 @@ class Tables(Keeper[Room]):
                 host=player.id,
                 reply=reply,
             )
-            self.context.outbox.send(keys.partition_of(order.table), order)
+            self._tell_table(order)
+
+    def _join_rematch(self, relayed: commands.Relayed, played: str) -> None:
+        """If it was declined or has lapsed, the finished table is asked to offer another."""
+        room, receipt = self.find(relayed.table), f"{relayed.player.id}:{relayed.reply.request}"
+        if room and (
+            room.receipts.outcome(receipt) or room.record.state.position.status != "abandoned"
+        ):
+            self._join(relayed)
+        else:
+            self._tell_table(replace(relayed, table=played, dead_end=relayed.table))
