@@ -7,7 +7,7 @@ from statistics import median
 from msgspec.structs import replace
 
 from .games import PLANS
-from .measuring import by_process, errors_in, flags, print_table, run, say, warm_and_measure
+from .measuring import by_process, errors_in, flags, middle, print_table, run, say, warm_and_measure
 from .systems import SYSTEMS, Parlour
 
 
@@ -55,7 +55,7 @@ async def compare(args):
                 f"{cost[name]:,.0f}",
                 ", ".join(f"{each.total:.0f}" for each in stretches),
                 by_process(stretches),
-                f"{median(each.report.moves_per_second for each in stretches):,.0f}",
+                f"{middle(stretches, 'moves_per_second'):,.0f}",
                 errors_in(stretches),
                 f"{cost[first] / cost[name]:.2f}×",
             )

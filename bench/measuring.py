@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import uvloop
 
-from parlour.load import Plan, Report
+from parlour.load import HUMAN_PACE, Plan, Report
 
 PISTI_MOVES = 48
 
@@ -18,6 +18,12 @@ PISTI_MOVES = 48
 def pisti(**load):
     """Two-seat Pişti, with the games out of step from the start."""
     return Plan("pisti", stagger=PISTI_MOVES, **load)
+
+
+def paced(rate, tables=None):
+    """So many moves a second, by default from as many tables as that takes at a human pace."""
+    tables = tables or max(1, round(rate * HUMAN_PACE))
+    return pisti(tables=tables, think=tables / rate)
 
 
 class Stretch(NamedTuple):
@@ -59,6 +65,11 @@ async def warm_and_measure(servers, plan, warm_up, seconds):
 def by_process(stretches):
     names = stretches[0].cpu
     return ", ".join(f"{it} {median(each.cpu[it] for each in stretches):,.0f}" for it in names)
+
+
+def middle(stretches, figure):
+    """The median of one field of the reports."""
+    return median(getattr(each.report, figure) for each in stretches)
 
 
 def errors_in(stretches):

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import secrets
 import sys
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from .processes import STARTING_SECONDS, Servers
 
 ROOT = Path(__file__).resolve().parent.parent
 _PEERS = ROOT / "bench" / "peers"
+_ROLES = ("gateway", "worker")
 
 
 def _node():
@@ -29,10 +31,21 @@ class Parlour(Servers):
     def __init__(self, checkout=ROOT):
         super().__init__()
         self._checkout = checkout
+        self.secret = secrets.token_hex(32)
 
     async def start(self):
         await self.start_redis()
-        for role in ("gateway", "worker"):
+        await self._start_site()
+
+    async def restart(self):
+        """Leaves the site knowing only what Redis holds."""
+        for role in _ROLES:
+            self.processes[role].terminate()
+            await asyncio.to_thread(self.processes[role].wait)
+        await self._start_site()
+
+    async def _start_site(self):
+        for role in _ROLES:
             self.spawn(
                 role,
                 [sys.executable, "-m", "parlour", role],
@@ -40,6 +53,7 @@ class Parlour(Servers):
                 PARLOUR_REDIS_URL=self.redis_url,
                 PARLOUR_PORT=self.port,
                 PARLOUR_RATE_LIMIT=0,
+                PARLOUR_SECRET=self.secret,
             )
         await self.until_listening(self.port)
         # The client asks until a worker answers.
@@ -52,6 +66,8 @@ class Parlour(Servers):
 
 class _Peer(Servers):
     async def start_node(self, **environment):
+        if not (_PEERS / "node_modules").exists():
+            raise SystemExit("The peers are not installed. Run `sh bench/get-peers.sh`.")
         server = [_node(), _PEERS / self.folder_name / "server.js"]
         self.spawn("node", server, NODE_ENV="production", PORT=self.port, **environment)
         await self.until_listening(self.port)
@@ -88,7 +104,7 @@ class _NodeCrowd:
     async def _line(self):
         if line := await self._driver.stdout.readline():
             return line
-        raise SystemExit("The peer's load has ended. Has `sh bench/get-peers.sh` been run?")
+        raise SystemExit("The peer's load has ended.")
 
 
 class Colyseus(_Peer):

@@ -41,7 +41,10 @@ _encode = msgspec.json.Encoder().encode
 class Guest:
     """Never resends or reconnects, so that whatever goes wrong is counted and not hidden."""
 
-    __slots__ = ("_answer", "_line", "_on_failure", "_on_view", "_requests", "seq", "view")
+    __slots__ = (
+        *("_answer", "_leaving", "_line", "_on_failure", "_on_view", "_requests"),
+        *("seq", "view"),
+    )
 
     def __init__(
         self, on_view: Callable[["Guest"], None], on_failure: Callable[[str], None]
@@ -50,6 +53,7 @@ class Guest:
         self._on_failure = on_failure
         self._line = Line(self._take, on_failure)
         self._requests = 0
+        self._leaving = False
         self._answer: asyncio.Future[Message] | None = None
         self.seq = 0
         self.view = View("open")
@@ -76,11 +80,21 @@ class Guest:
     def depart(self) -> None:
         self._line.close()
 
+    def leave_and_depart(self, table: str) -> None:
+        """Closes only on the answer, since a site may drop what arrives along with a close."""
+        self._leaving = True
+        self.tell("leave", table=table)
+        self._line.drop_soon()
+
     def _take(self, frame: bytes) -> None:
         try:
             message = _decode(frame)
         except msgspec.DecodeError:
             self._on_failure("unreadable_message")
+            return
+        if self._leaving:
+            if message.id == str(self._requests):
+                self.depart()
             return
         if message.type == "error":
             self._on_failure(message.code if message.code == "rate_limited" else message.reason)

@@ -69,9 +69,13 @@ class Line(asyncio.Protocol):
 
     def close(self) -> None:
         """As a browser does: say so, and let the site hang up."""
-        self._on_message = self._on_loss = None
-        if self._transport and not self._giving_up:
+        if self._on_message:
             self.send(_NORMAL_CLOSURE, _CLOSE)
+        self._on_message = self._on_loss = None
+        self.drop_soon()
+
+    def drop_soon(self) -> None:
+        if self._transport and not self._giving_up:
             loop = asyncio.get_running_loop()
             self._giving_up = loop.call_later(_CLOSING_SECONDS, self._transport.abort)
 

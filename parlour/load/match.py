@@ -39,8 +39,9 @@ class Match:
     async def sit_down(self, url: str, order: Mapping[str, Any]) -> None:
         """Returns once play has begun or has failed to. `order` is the fields of `create`."""
         seating = asyncio.create_task(self._seat_everyone(url, order))
+        either: list[asyncio.Future[Any]] = [seating, self.outcome]
         try:
-            await asyncio.wait([seating, self.outcome], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
         finally:
             seating.cancel()
 
@@ -53,8 +54,9 @@ class Match:
         for guest in guests:
             # A table left in mid-game would keep the site's clocks and bots busy.
             if failure and self.table:
-                guest.tell("leave", table=self.table)
-            guest.depart()
+                guest.leave_and_depart(self.table)
+            else:
+                guest.depart()
 
     async def _seat_everyone(self, url: str, order: Mapping[str, Any]) -> None:
         for _ in range(order["seats"]):

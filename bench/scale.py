@@ -1,0 +1,75 @@
+"""CPU per move with ten times the live tables, and with ten times the stored games."""
+
+import asyncio
+from random import Random
+from statistics import median
+
+from parlour.client import socket_url
+from parlour.load.match import Match
+from parlour.load.tally import Tally
+
+from .copies import multiply
+from .measuring import errors_in, flags, middle, paced, print_table, run, say, warm_and_measure
+from .systems import Parlour
+
+_REAL_GAMES = 100
+
+
+async def store_games(site, count):
+    async def play():
+        match = Match(Tally(), Random(), think=0)
+        await match.sit_down(socket_url(site.url), {"game": "pisti", "seats": 2})
+        if failure := await match.outcome:
+            raise SystemExit(f"A game failed: {failure}")
+
+    say(f"Storing {count:,} games.")
+    async with asyncio.timeout(120):
+        await asyncio.gather(*(play() for _ in range(_REAL_GAMES)))
+    await multiply(site.redis_url, count // _REAL_GAMES)
+    await site.restart()
+
+
+async def at_ten_times(args):
+    async with Parlour() as small, Parlour() as large:
+        await store_games(small, args.stored)
+        await store_games(large, 10 * args.stored)
+        runs = {
+            (small, args.tables, args.stored): [],
+            (small, 10 * args.tables, args.stored): [],
+            (large, args.tables, 10 * args.stored): [],
+        }
+        for _ in range(args.runs):
+            for (site, tables, _), stretches in runs.items():
+                # At one rate, since flat out more tables would only make for larger batches.
+                plan = paced(args.rate, tables)
+                stretches.append(await warm_and_measure(site, plan, args.warm_up, args.seconds))
+
+    costs = [median(each.total for each in stretches) for stretches in runs.values()]
+    print_table(
+        ["live tables", "stored games", "moves/s", "CPU per move, µs", "runs", "errors", "÷ first"],
+        [
+            (
+                f"{tables:,}",
+                f"{stored:,}",
+                f"{middle(stretches, 'moves_per_second'):,.0f}",
+                f"{cost:,.0f}",
+                ", ".join(f"{each.total:.0f}" for each in stretches),
+                errors_in(stretches),
+                f"{cost / costs[0]:.2f}×",
+            )
+            for ((_, tables, stored), stretches), cost in zip(runs.items(), costs, strict=True)
+        ],
+    )
+
+
+if __name__ == "__main__":
+    parser = flags(
+        __doc__,
+        runs=(3, "of each size"),
+        tables=(200, "live, at the smaller size"),
+        stored=(10_000, "games before the first run, at the smaller size; a multiple of 100"),
+        rate=(1000.0, "moves a second"),
+        warm_up=(2.0, "seconds before each measurement"),
+        seconds=(4.0, "of each measurement"),
+    )
+    run(at_ten_times(parser.parse_args()))
