@@ -65,7 +65,6 @@ interface Room {
   rematch: string | null;
   seed_hash: string;
   seed: string | null;
-  spectators?: number;
 }
 
 type Named = { name: string; label?: Words };

@@ -4,23 +4,33 @@ import pytest
 import pytest_asyncio
 
 from parlour.client import Client
-from tests.support.processes import serve
+from tests.authoring.serving import running
+from tests.support.processes import ROOT, free_port, serve
 from tests.web.visitor import Visitor, chromium
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with serve(tmp_path_factory.mktemp("site"), PARLOUR_BOT_DELAY=0, PARLOUR_RATE_LIMIT=0) as site:
+@pytest.fixture(scope="session")
+def rules_server(tmp_path_factory):
+    # On a port of its own choosing, it would not come back at the same address.
+    script = ROOT / "examples/crazy_eights.mjs"
+    with running(["node", script], tmp_path_factory.mktemp("node"), PORT=free_port()) as node:
+        yield node
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, rules_server):
+    quick = {"PARLOUR_BOT_DELAY": 0, "PARLOUR_RATE_LIMIT": 0}
+    with serve(tmp_path_factory.mktemp("site"), PARLOUR_RULES=rules_server.url, **quick) as site:
         yield site
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def browser():
     async with chromium() as browser:
         yield browser
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def arrive(browser, site):
     """Opens browsers. The test fails if any of their consoles heard a complaint."""
     visitors = []
@@ -35,7 +45,7 @@ async def arrive(browser, site):
     assert [complaint for visitor in visitors for complaint in visitor.complaints] == []
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def connect(site):
     """Signs in players who have no browser."""
     async with contextlib.AsyncExitStack() as stack:

@@ -5,9 +5,9 @@ import asyncio
 import pytest
 from playwright.async_api import expect
 
-from tests.web.visitor import SIZES, violations
+from tests.web.visitor import SIZES
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_two_browsers_are_matched_and_finish_pisti_across_a_reload(arrive):
@@ -62,7 +62,7 @@ async def test_a_game_is_finished_by_touch_and_fits_every_screen_accessibly(
                 await ada.resize(size)
                 assert await ada.overflowing() == [], (kind, size)
                 if size in ("small", "desktop"):
-                    assert await violations(ada) == [], (kind, size)
+                    assert await ada.violations() == [], (kind, size)
         await ada.step()
     assert needed <= seen
     await expect(ada(".standings li")).to_have_count(2 if game == "bidwhist" else seats)

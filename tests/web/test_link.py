@@ -13,7 +13,7 @@ from tests.support.processes import serve
 from tests.web.visitor import Visitor
 from tests.web.wiretap import Wiretap, losing, of_type
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 @pytest.fixture

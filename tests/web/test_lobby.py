@@ -6,39 +6,9 @@ import contextlib
 import pytest
 from playwright.async_api import expect
 
-from tests.web.visitor import HOST, SIZES, violations
+from tests.web.visitor import HOST, SIZES
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
-
-MARKUP = "<img src=x><b>{who}</b>"
-
-
-async def test_a_link_brings_a_guest_and_a_spectator_and_markup_stays_text(arrive):
-    host, guest, onlooker = await arrive(), await arrive("small"), await arrive("sideways")
-    await host.open_lobby(MARKUP)
-    await host.button("Invite friends").click()
-    link = await host.page.get_by_label("Link to this table").input_value()
-    assert await violations(host) == []
-
-    for visitor, name, way in ((onlooker, "Cem", "Watch"), (guest, "Ben", "Join")):
-        await visitor.page.goto(link)
-        await expect(visitor(".seat-list")).to_contain_text(MARKUP)
-        assert await violations(visitor) == await visitor.overflowing() == []
-        await visitor(".name-field input").fill(name)
-        await visitor.button(way).click()
-
-    await expect(guest(".hand .card")).to_have_count(4)
-    await expect(onlooker(".seat .back")).to_have_count(8)
-    await expect(onlooker(".hand")).to_have_count(0)
-    assert await onlooker.overflowing() == []
-
-    await guest.button("Resign").click()
-    await guest("dialog .danger").click()
-    await expect(host("dialog h2")).to_have_text("You win!")
-    await expect(onlooker("dialog h2")).to_have_text(f"{MARKUP} wins")
-    for visitor in (host, guest, onlooker):
-        await expect(visitor("[data-seat='0'] bdi")).to_have_text(MARKUP)
-        await expect(visitor("img[src=x], b")).to_have_count(0)
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_the_options_form_makes_the_table_and_the_back_button_works(site, arrive, connect):
@@ -57,7 +27,7 @@ async def test_the_options_form_makes_the_table_and_the_back_button_works(site, 
     assert [seat["bot"] for seat in room["seats"]] == [None, "strong", "strong"]
 
     await ada.page.go_back()
-    await ada(".my-tables a").click()
+    await ada(".inbox .entry a").click()
     await expect(ada(".cell")).to_have_count(15 * 4)
 
 
@@ -83,7 +53,7 @@ async def test_bad_names_and_addresses_are_explained(arrive):
     await ada.page.goto(f"{ada.url}t/nowhere")
     await expect(ada("#toast")).to_contain_text("starting afresh")
     await expect(ada("h1")).to_contain_text("no such table")
-    assert await violations(ada) == []
+    assert await ada.violations() == []
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
@@ -96,11 +66,11 @@ async def test_the_lobby_and_its_dialogs_fit_and_are_accessible(arrive, theme):
     for size in SIZES:
         await ada.resize(size)
         assert await ada.overflowing() == [], size
-    assert await violations(ada) == []
+    assert await ada.violations() == []
     await ada.button("Cancel").click()
     for dialog in ("Settings", "How to play"):
         await ada.button(dialog).click()
-        assert await violations(ada) == [], dialog
+        assert await ada.violations() == [], dialog
         await ada.page.keyboard.press("Escape")
 
 

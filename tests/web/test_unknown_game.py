@@ -8,9 +8,9 @@ from playwright.async_api import expect
 
 from parlour import Button, Face, Game, PickCards, PickSeat, Zone
 from parlour.testing import LocalTable
-from tests.web.visitor import SIZES, violations
+from tests.web.visitor import SIZES
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 class Orchard(Game):
@@ -84,7 +84,7 @@ async def test_own_faces_rows_six_seats_and_picks_outside_the_hand(arrive):
     figs = ada(".tray").get_by_role("button", name="Fig")
     await figs.first.click()
     await figs.last.click()
-    assert await violations(ada) == []
+    assert await ada.violations() == []
     for size in SIZES:
         await ada.resize(size)
         assert await ada.overflowing() == [], size

@@ -6,7 +6,7 @@ import json
 import os
 import shutil
 
-from axe_playwright_python.async_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.async_api import async_playwright, expect
 
 # Not localhost, so the browser withholds all that it keeps for secure origins.
@@ -28,6 +28,9 @@ WHAT_NEXT = """() => {
 OVERFLOWING = """() => {
   const root = document.documentElement;
   const faults = root.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
+  for (const part of document.querySelectorAll(".panel, .dialog-body")) {
+    if (part.scrollWidth > part.clientWidth + 1) faults.push(`${part.className} is too full`);
+  }
   if (!document.querySelector(".felt")) return faults;
   if (root.scrollHeight > innerHeight) faults.push("the page scrolls");
   const parts = ".felt :is(.plate, .badge, .info, .zone, .hand .card, .grid, button, .prompt-text)";
@@ -40,6 +43,11 @@ OVERFLOWING = """() => {
   const panel = document.querySelector(".action-panel");
   if (panel.scrollHeight > panel.clientHeight + 1) faults.push("the controls scroll");
   return faults;
+}"""
+
+VIOLATIONS = """async () => {
+  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  return violations.flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.html}`));
 }"""
 
 AT_REST = "() => document.getAnimations().length === 0"
@@ -89,6 +97,9 @@ class Visitor:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def link(self, name):
+        return self.page.get_by_role("link", name=name, exact=True)
+
     @property
     def table(self):
         return self.page.url.rpartition("/t/")[2]
@@ -108,13 +119,42 @@ class Visitor:
         await self(".name-field input").fill(name)
         await self(f"[name=game][value={game}]").check()
 
+    async def open_lobby_as(self, client):
+        await self._open_as(client, "")
+        await expect(self(".games")).to_be_visible()
+
     async def sit_as(self, client, table, showing=".felt"):
-        """Open a table as the player that a Python client has signed in."""
-        stored = {"parlour.token": client.token, "parlour.name": client.player["name"]}
-        pairs = json.dumps([[name, json.dumps(value)] for name, value in stored.items()])
-        await self.page.add_init_script(f"for (const it of {pairs}) localStorage.setItem(...it)")
-        await self.page.goto(f"{self.url}t/{table}")
+        await self._open_as(client, f"t/{table}")
         await expect(self(showing)).to_be_visible()
+
+    async def _open_as(self, client, path):
+        """As the player that a Python client has signed in."""
+        stored = {"token": client.token, "name": client.player["name"], "player": client.player}
+        pairs = json.dumps([[f"parlour.{name}", json.dumps(it)] for name, it in stored.items()])
+        await self.page.add_init_script(
+            f"if (!localStorage.length) for (const it of {pairs}) localStorage.setItem(...it)"
+        )
+        await self.page.goto(self.url + path)
+
+    async def go(self, path):
+        """To another address, without loading the page again."""
+        await self.page.evaluate("async (path) => (await import('/site/router.js')).go(path)", path)
+
+    async def submit(self, button, **fields):
+        for name, value in fields.items():
+            await self(f"[name={name}]").fill(value)
+        await self.button(button).click()
+
+    async def sign_in(self, username, password):
+        """From the account page."""
+        await self.page.get_by_role("radio", name="Sign in").check()
+        await self.submit("Sign in", username=username, password=password)
+        await expect(self.link("Account")).to_be_visible()
+        await expect(self(".entrance")).to_be_hidden()
+
+    async def say(self, words):
+        await self(".chat input").fill(words)
+        await self(".chat input").press("Enter")
 
     async def resize(self, size):
         width, height = SIZES[size]
@@ -122,8 +162,9 @@ class Visitor:
         await self.settle()
 
     async def settle(self):
-        for _ in range(3):
-            await self.page.evaluate("new Promise(requestAnimationFrame)")
+        await self.page.evaluate(
+            "async () => { for (const _ of Array(3)) await new Promise(requestAnimationFrame) }"
+        )
         await self.until(AT_REST)
 
     async def until(self, function):
@@ -137,6 +178,22 @@ class Visitor:
 
     async def overflowing(self):
         return await self.page.evaluate(OVERFLOWING)
+
+    async def violations(self):
+        """What axe finds wrong with the page as it stands."""
+        await self.settle()
+        if not await self.page.evaluate("'axe' in window"):
+            await self.page.evaluate(AXE_SCRIPT)
+        return await self.page.evaluate(VIOLATIONS)
+
+    async def faults_at_every_size(self):
+        """What overflows, and what axe finds. The sizes take the two themes in turn."""
+        faults = []
+        for size, theme in zip(SIZES, ("dark", "light", "dark", "light"), strict=True):
+            await self.page.emulate_media(color_scheme=theme)
+            await self.resize(size)
+            faults += [(size, it) for it in await self.overflowing() + await self.violations()]
+        return faults
 
     async def what_next(self):
         return await self.until(WHAT_NEXT)
@@ -189,10 +246,3 @@ class Visitor:
         taken = await self(".cell.taken").count()
         await self.press(self(".cell:not(.taken)").first)
         await self.press(self(f".letters [value={'ate'[taken % 3]}]"))
-
-
-async def violations(visitor):
-    """What axe finds wrong with the page as it stands."""
-    await visitor.settle()
-    found = (await Axe().run(visitor.page)).response["violations"]
-    return [(each["id"], node["html"][:200]) for each in found for node in each["nodes"]]

@@ -33,11 +33,7 @@ export class Onward {
   main(scene) {
     const { room, view } = scene;
     const lobby = pageLink("", { class: "button" }, t("lobby"));
-    if (view.status !== "finished") return [lobby];
-    if (view.seat === null) {
-      const next = room.rematch && `t/${room.rematch}`;
-      return [lobby, next && pageLink(next, { class: "button primary" }, t("rematch.watch"))];
-    }
+    if (view.status !== "finished" || view.seat === null) return [lobby];
     const onclick = () =>
       this.#site.matchmaker.sit("rematch", { table: this.#table }).catch(showRefusal);
     const label = this.#isOffered(room)

@@ -2,7 +2,7 @@ import { Refusal, showRefusal } from "../net/refusal.js";
 import { ChatButton } from "../room/chat-button.js";
 import { challengeButtons, describeWait } from "../room/invitation.js";
 import { openDialog } from "../site/dialog.js";
-import { el, icon, iconButton, refill } from "../site/dom.js";
+import { el, iconButton, refill } from "../site/dom.js";
 import { announce, toast } from "../site/notices.js";
 import { go } from "../site/router.js";
 import { openSettings } from "../site/settings-dialog.js";
@@ -33,7 +33,6 @@ export class Table {
   #guess = null;
   #log = new Log();
   #panel = new SidePanel(this.#log);
-  #watchers = el("span", { class: "watchers" });
   #main = el("main");
   #resign = iconButton("resign", t("resign"), () => this.#askToResign());
   #hurried = false;
@@ -68,7 +67,6 @@ export class Table {
       { class: "table-bar" },
       iconButton("back", t("lobby"), () => go("")),
       el("h1", {}, scene.plain(scene.game.name)),
-      this.#watchers,
       this.#chatButton.element,
       iconButton("log", t("record"), () => this.#panel.open()),
       iconButton("help", t("help"), help),
@@ -140,7 +138,7 @@ export class Table {
     return felt;
   }
 
-  /** All that is around the game: who is watching, what holds it up, and what comes after. */
+  /** All that is around the game: what holds it up, what comes after, and the talk. */
   #drawOffers() {
     const scene = this.#scene;
     const { room, view } = scene;
@@ -165,14 +163,11 @@ export class Table {
     });
     this.#resign.hidden = !playing || view.seat === null || !scene.complete;
 
-    const count = room.spectators ?? 0;
-    const label = t("spectators", { count });
-    refill(this.#watchers, count, () => [
-      count > 0 &&
-        el("span", { role: "img", "aria-label": label, title: label }, icon("eye"), String(count)),
-    ]);
-    const alone = !scene.others.length && !scene.free && !count && this.#chat.silent;
-    this.#chat.element.hidden = this.#chatButton.element.hidden = alone;
+    const alone = !scene.others.length && !scene.free && view.seat !== null && this.#chat.silent;
+    // Once a game is over, only those who played it may talk.
+    const shutOut = !playing && view.seat === null;
+    this.#chat.element.hidden = this.#chatButton.element.hidden = alone || shutOut;
+    if (shutOut) this.#chat.element.closest("dialog")?.close();
   }
 
   #catchFocus() {

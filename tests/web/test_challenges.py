@@ -1,0 +1,143 @@
+"""Games played at leisure, and the records that they leave."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from parlour.client import Client
+from tests.support.playing import finish, seat_two
+from tests.support.processes import serve
+from tests.web.club import PASSWORD, battle, member
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def allocate(visitor, army):
+    await expect(visitor(".split")).to_be_visible()
+    for field, troops in zip(await visitor(".split [type=number]").all(), army, strict=True):
+        await field.fill(str(troops))
+    await visitor(".prompt .primary").click()
+
+
+async def test_a_challenge_is_answered_after_a_restart_and_the_records_are_right(arrive, tmp_path):
+    with serve(tmp_path) as site:
+        for name in ("Ada", "Ben"):
+            async with Client(site.url, name=name) as client:
+                await client.request("register", username=name, password=PASSWORD)
+        ada = await arrive(port=site.port)
+        await ada.page.goto(f"{ada.url}account")
+        await ada.sign_in("Ada", PASSWORD)
+        await ada("[name=game][value=blotto]").check()
+        await ada.button("Challenge").click()
+        await ada.page.get_by_label("Find a player by name").fill("b")
+        await ada.button("Ben").click()
+        await allocate(ada, [25, 25, 25, 25, 0])
+        await expect(ada(".glance")).to_contain_text("25")
+        await ada.button("Lobby").click()
+        await expect(ada(".their-move")).to_contain_text("Not accepted yet")
+        await ada.page.goto("about:blank")
+
+    with serve(tmp_path, site.port):
+        ben = await arrive("phone", port=site.port)
+        await ada.page.goto(ada.url)
+        await ben.page.goto(f"{ben.url}account")
+        await ben.sign_in("Ben", PASSWORD)
+        await expect(ben.page).to_have_title("(1) Parlour")
+        await ben(".my-move").get_by_text("Challenges you").click()
+        await expect(ben(".notice")).to_contain_text("Ada challenges you")
+        await allocate(ben, [20] * 5)
+        await expect(ben("dialog h2")).to_have_text("Ada wins")
+        await expect(ben(".awards")).to_contain_text("Ada earns an award")
+
+        await expect(ada(".new-results")).to_contain_text("4–1")
+        await expect(ada.page).to_have_title("(1) Parlour")
+        await ada.button("Dismiss").click()
+        await expect(ada.page).to_have_title("Parlour")
+
+        ratings = []
+        for visitor, name, tally, awards in ((ada, "Ada", "1100", 1), (ben, "Ben", "1001", 0)):
+            await visitor.go("top/blotto")
+            await visitor(".board").get_by_role("link", name=name).click()
+            await expect(visitor("[data-game=blotto] tbody td")).to_have_text(list(tally))
+            await expect(visitor(".history .tag")).to_have_text(["Won" if awards else "Lost"])
+            await expect(visitor(".medal")).to_have_count(awards)
+            ratings.append(await visitor(".rating strong").text_content())
+            await expect(visitor(".chart")).to_have_accessible_name(re.compile(ratings[-1]))
+        assert int(ratings[0]) > int(ratings[1])
+        await ada.link("Leaderboards").click()
+        await expect(ada(".board bdi")).to_have_text(["Ada", "Ben"])
+        await expect(ada("td.of-rating")).to_have_text(ratings)
+        for visitor in (ada, ben):
+            await visitor.page.context.close()
+
+
+async def test_a_past_opponent_is_challenged_and_cards_are_dealt_once_they_accept(arrive, connect):
+    ada, ben = await arrive(), await arrive()
+    one, other = await connect("Ada"), await member(connect, "Benedict")
+    await battle(one, other)
+    await ben.open_lobby_as(other)
+    await ada.open_lobby_as(one)
+
+    await ada("[name=game][value=gin]").check()
+    await ada.button("Challenge").click()
+    await ada.button("Benedict").click()
+    await expect(ada(".waiting-room")).to_contain_text("Waiting for Benedict to accept")
+    await ben.button("Accept").click()
+    await expect(ada(".hand .card")).to_have_count(10)
+    await expect(ada(".clock:not(:empty)")).to_have_text("3 days")
+
+    await ada.go(f"p/{one.player['id']}")
+    await ada.button("Challenge Benedict").click()
+    await expect(ben(".hand .card")).to_have_count(10)
+    await ben.button("Lobby").click()
+    await ben.button("Decline").click()
+    await expect(ada("h1")).to_contain_text("declined or withdrawn")
+
+
+async def test_an_open_challenge_is_withdrawn_and_one_by_link_is_taken_up(arrive):
+    ada, ben = await arrive(), await arrive("phone")
+    await ada.open_lobby("Daredevil", "blotto")
+    await ben.open_lobby("Ben")
+    await ada.button("Challenge").click()
+    await ada("dialog").get_by_text("Open to anyone").click()
+    await expect(ben(".open-tables")).to_contain_text("Daredevil")
+    await ada.button("Withdraw").click()
+
+    await ada.button("Challenge").click()
+    await ada("dialog").get_by_text("Send a link").click()
+    await ada.step()
+    await ada.button("Invite").click()
+    await ben.page.goto(await ada.page.get_by_label("Link to share").input_value())
+    await expect(ben(".waiting-room")).to_contain_text("Daredevil challenges")
+    await ben(".name-field input").fill("Ben")
+    await ben.button("Join").click()
+    await ben.play_out()
+    await expect(ada("dialog.result h2")).to_have_text("A draw")
+
+
+async def test_a_replay_shows_any_moment_from_a_seat_or_with_all_cards_up(arrive, connect):
+    pairs = await seat_two(await connect("Ada"), await connect("Ben"))
+    table = next(table for _, table in pairs if table.view["seat"] == 1)
+    dealt = sorted(table.view["zones"]["hand:1"]["cards"])
+    await finish(*pairs)
+
+    cem = await arrive()
+    await cem.page.goto(f"{cem.url}t/{table.id}")
+    await cem.link("Replay").click()
+    await expect(cem("[data-zone='hand:1'] [data-card]")).to_have_count(4)
+    await cem.page.get_by_label("Whose view").select_option("Ben")
+    await expect(cem("[data-zone='hand:0'] .back")).to_have_count(4)
+    assert sorted(await cem.hand()) == dealt
+
+    await cem.button("Next move").click()
+    await cem.page.keyboard.press("ArrowRight")
+    await cem.button("Share this moment").click()
+    await cem.page.goto(await cem.page.get_by_label("Link to share").input_value())
+    await expect(cem(".counter")).to_have_text("2 / 48")
+    assert len(set(await cem.hand()) & set(dealt)) == 3
+    await cem.button("Play the moves").click()
+    await expect(cem(".counter")).not_to_have_text("2 / 48")
+    await cem.button("To the end").click()
+    await expect(cem(".prompt-text")).to_have_text(re.compile("wins|draw"))
+    await expect(cem(".seal")).to_contain_text(table.room["seed"])

@@ -1,0 +1,124 @@
+"""Getting a table together, and what happens around its game."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.playing import seat_two
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+MARKUP = "<img src=x><b>{who}</b>"
+
+
+async def test_friends_come_by_link_play_chat_and_rematch_and_markup_stays_text(arrive):
+    host, guest, onlooker = await arrive(), await arrive("small"), await arrive()
+    await host.open_lobby(MARKUP, "blotto")
+    await host.button("Invite friends").click()
+    await host("dialog").get_by_text("By link only").click()
+    link = await host.page.get_by_label("Link to share").input_value()
+    await host.until("() => document.querySelector('.sharing img').naturalWidth")
+
+    for visitor, name, way in ((onlooker, "Cem", "Watch"), (guest, "Ben", "Join")):
+        await visitor.page.goto(link)
+        await expect(visitor(".seat-list")).to_contain_text(MARKUP)
+        await visitor(".name-field input").fill(name)
+        await visitor.button(way).click()
+        await expect(visitor(".chat")).to_be_attached()
+
+    await expect(onlooker(".felt")).to_be_visible()
+    await expect(onlooker(".split")).to_have_count(0)
+    await host.say(MARKUP)
+    await expect(guest(".for-chat .pip")).to_have_text("1")
+    await onlooker.say("Good luck")
+    await guest.button("Chat").click()
+    lines = [f"{MARKUP} {MARKUP}", "Cem (watching) Good luck"]
+    await expect(guest(".chat li")).to_have_text(lines)
+    await guest.button("Mute Cem").click()
+    await expect(guest(".chat li")).to_have_text(lines[:1])
+    await guest.button("Unmute Cem").click()
+    await expect(guest(".chat li")).to_have_text(lines)
+    await guest.button("Close").click()
+
+    await host.step()
+    await guest.button("Spread evenly").click()
+    await guest(".prompt .primary").click()
+    await expect(onlooker(".standings li")).to_have_count(2)
+    await expect(onlooker(".chat")).to_be_hidden()
+    for visitor in (host, guest, onlooker):
+        await expect(visitor(".standings")).to_contain_text(MARKUP)
+        await expect(visitor("img[src=x], b")).to_have_count(0)
+
+    await host("dialog").get_by_role("button", name="Rematch").click()
+    await expect(host(".frame, .notice").last).to_contain_text("Waiting for Ben to accept")
+    await guest("dialog").get_by_role("button", name="Accept rematch").click()
+    await expect(guest(".split")).to_be_visible()
+    assert link != guest.page.url == host.page.url
+
+    await guest.button("Resign").click()
+    await guest("dialog .danger").click()
+    await expect(host("dialog h2")).to_have_text("You win!")
+
+
+async def test_a_host_arranges_partners_and_seats_bots(arrive, connect):
+    ada, ben = await arrive("phone"), await connect("Ben")
+    await ada.open_lobby("Ada", "bidwhist")
+    await ada.button("Invite friends").click()
+    await ada("dialog").get_by_text("By link only").click()
+    await expect(ada(".seat-list")).to_be_visible()
+    table = await ben.join(ada.table)
+    await ada.button("Move Ben to the next seat").click()
+    await expect(ada("[data-place='2']")).to_contain_text("Ben")
+    for left in (1, 0):
+        await ada.button("Add a bot").first.click()
+        await expect(ada(".vacant")).to_have_count(left)
+    await ada(".seat-list select").last.select_option("Strong")
+    await ben.until(lambda: table.room["seats"][3]["bot"] == "strong")
+    await ada.button("Start").click()
+    await expect(ada(".top [data-seat='2']")).to_contain_text("BenPartner")
+    await ada.button("Notes and moves").click()
+    await expect(ada(".seal")).to_contain_text(table.room["seed_hash"])
+
+
+async def test_a_public_table_is_listed_live_and_starts_with_fewer_seats(arrive, connect):
+    ada, stranger, ben = await arrive(), await arrive(), await connect("Ben")
+    await stranger.open_lobby_as(await connect("Cem"))
+    await ada.open_lobby("Hostess", "pisti")
+    await ada.page.get_by_role("radio", name="4", exact=True).check()
+    await ada.button("Invite friends").click()
+    await ada("dialog").get_by_text("Public", exact=True).click()
+    listed = stranger(".open-tables .entry").filter(has_text="Hostess")
+    await expect(listed).to_contain_text("1 of 4 seats")
+    await ben.join(ada.table)
+    await ada.button("Start with 2").click()
+    await expect(ada(".seat")).to_have_count(2)
+
+    await stranger(".live-tables").get_by_text("Hostess, Ben").click()
+    await expect(stranger(".seat .back")).to_have_count(8)
+    await expect(stranger(".hand")).to_have_count(0)
+
+
+async def test_a_queue_is_counted_and_a_bot_is_offered_after_a_while(arrive, connect):
+    ada = await arrive()
+    await ada.page.clock.install()
+    await (await connect("Ben")).request("queue", game="words", seats=3)
+    await ada.open_lobby("Ada", "words")
+    await expect(ada(".game:has(:checked) .pip")).to_have_text("1 waiting")
+    await ada.page.get_by_role("radio", name="3", exact=True).check()
+    await ada.button("Play · 1 waiting").click()
+    await expect(ada(".game:has(:checked) .pip")).to_have_text("2 waiting")
+    await expect(ada.button("Play a bot instead")).to_be_hidden()
+
+    await ada.page.clock.fast_forward(15_000)
+    await ada.button("Play a bot instead").click()
+    await expect(ada(".seat")).to_have_count(3)
+
+
+async def test_a_rematch_can_be_declined_from_the_home_page(arrive, connect):
+    ada, host, ben = await arrive(), await connect("Ada"), await connect("Ben")
+    [(_, table), _] = await seat_two(host, ben)
+    await host.request("leave", table=table.id)
+    again = await ben.rematch(table)
+    await ada.open_lobby_as(host)
+    await expect(ada(".my-move")).to_contain_text("Wants a rematch")
+    await ada.button("Decline").click()
+    await ben.until(lambda: again.over)
