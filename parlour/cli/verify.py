@@ -34,20 +34,16 @@ def verify(
     ] = None,
 ) -> None:
     """Confirm every shuffle of a finished game, or name the first that differs."""
-    import json
+    from http.client import HTTPException
     from urllib.error import HTTPError
 
-    import msgspec
-
+    from ..authoring.replays import read_replay
     from ..shared.engine.fairness import Unfair, verify_shuffles
-    from ..shared.engine.log import Entry
 
     try:
-        # The standard parser, because it also reads a file that was saved as UTF-16 or with a BOM.
-        body = json.loads(_read(replay, token))
-        entries = msgspec.convert(body["log"], list[Entry])
-        shown = body["room"]["seed_hash"]
-        count = verify_shuffles(entries, body["room"]["seed"], (seed_hash or shown).strip().lower())
+        saved = read_replay(_read(replay, token))
+        promised = (saved.room.seed_hash if seed_hash is None else seed_hash).strip().lower()
+        count = verify_shuffles(saved.log, saved.room.seed, promised)
     except Unfair as error:
         problem = str(error)
     except HTTPError as error:
@@ -55,10 +51,19 @@ def verify(
         problem = f"Cannot fetch the replay: {why.get(error.code, f'status {error.code}')}."
     except OSError as error:
         problem = f"Cannot read {replay}: {error.strerror or getattr(error, 'reason', error)}."
-    except (ValueError, LookupError, TypeError, RecursionError, msgspec.ValidationError):
-        problem = "That is not a replay. Save one from /api/tables/ID/replay, with no query."
+        if re.search(r"/[tr]/[^/]+$", replay) and "://" not in replay:
+            problem += " An address starts with http:// or https://."
+    except HTTPException as error:
+        problem = f"Cannot fetch the replay: {error!r:.200}."
+    except ValueError as error:
+        problem = (
+            f"That is not a replay: {error}. "
+            "Save one from /api/tables/ID/replay, with no query, and do not edit it."
+        )
     else:
-        typer.echo(f"Confirmed {count} of {count} shuffles, from the seed whose hash is {shown}.")
+        typer.echo(
+            f"Confirmed {count} of {count} shuffles, from the seed whose hash is {promised}."
+        )
         return
     typer.echo(problem, err=True)
     raise typer.Exit(1)

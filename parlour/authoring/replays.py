@@ -1,0 +1,33 @@
+"""Reads a saved replay, as far as `parlour verify` needs it."""
+
+import json
+from typing import Annotated
+
+import msgspec
+
+from ..shared.engine.log import Entry
+
+
+class Room(msgspec.Struct):
+    seed: Annotated[str, msgspec.Meta(pattern="^[0-9a-fA-F]{64}$")]
+    seed_hash: str
+
+
+class Replay(msgspec.Struct):
+    room: Room
+    log: list[Entry]
+
+
+def read_replay(content: bytes) -> Replay:
+    """Raises `ValueError`, which says what is wrong and where."""
+    try:
+        # The standard parser, because it also reads a file that was saved as UTF-16 or with a BOM.
+        return msgspec.convert(json.loads(content), Replay)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        problem = f"it stops being JSON at {place}" if error.doc.strip() else "it is empty"
+    except (UnicodeError, RecursionError):
+        problem = "it is not JSON in UTF-8"
+    except msgspec.ValidationError as error:
+        problem = str(error).replace("`", "").replace(" - at $.", ", at ")
+    raise ValueError(problem)
