@@ -136,8 +136,9 @@ async function answer(request) {
   const { version = config.version, action, ...call } = JSON.parse(body);
   if (version !== config.version) return [409, { version: config.version }];
   const table = new Table(call);
-  if (action) actions[action.name](table, action.seat, action.value);
-  else start(table);
+  if (request.url === "/init") start(table);
+  // After an `again` effect there is no action: a game that uses it adds `actions.resume`.
+  else actions[action?.name ?? "resume"](table, action?.seat, action?.value);
   return [200, { state: table.state, effects: table.effects }];
 }
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from .cards import NAMED_DECKS
 from .errors import RulesError
@@ -79,6 +80,12 @@ class Description(Struct, frozen=True):
     def with_defaults(self, options: Mapping[str, Any]) -> dict[str, Scalar]:
         return {each.name: options.get(each.name, each.default) for each in self.options}
 
+    def with_deck_zone(self) -> "Description":
+        """Cards start in `deck`, so a game that has some and declares none gets a hidden one."""
+        if self.deck and all(zone.name != "deck" for zone in self.zones):
+            return replace(self, zones=(Zone("deck"), *self.zones))
+        return self
+
     def check(self) -> None:
         """Raise `RulesError` if no table could be played from this description."""
         names = [zone.name for zone in self.zones]
@@ -89,6 +96,8 @@ class Description(Struct, frozen=True):
             raise RulesError(f"seats must list counts from 1 to {MAX_SEATS}")
         if isinstance(self.deck, str) and self.deck not in NAMED_DECKS:
             raise RulesError('deck must be "52", "54", a list of cards or null')
+        if not all(self.deck or ()):
+            raise RulesError("a card needs a name")
         if len(set(names)) < len(names):
             raise RulesError("two zones share a name")
         for zone in self.zones:
@@ -96,7 +105,11 @@ class Description(Struct, frozen=True):
                 raise RulesError(f"zone {zone.name} is visible to its owner, so must be per_seat")
             if zone.name == "deck" and zone.per_seat:
                 raise RulesError("zone deck cannot be per_seat")
+        if len({option.name for option in self.options}) < len(self.options):
+            raise RulesError("two options share a name")
         for option in self.options:
+            if [option.min, option.max].count(None) != (2 if option.values else 0):
+                raise RulesError(f"option {option.name} needs either values, or min and max")
             if not option.allows(option.default):
                 raise RulesError(f"option {option.name} does not allow its own default")
             if option.labels and len(option.labels) != len(option.values):

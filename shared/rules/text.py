@@ -3,10 +3,11 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError, convert
 
 from .cards import SUIT_SIGNS, card_label
 
@@ -35,8 +36,13 @@ def text(key: str, /, **args: Any) -> Phrase:
 
 def read_strings(beside: str) -> Strings:
     """Read `strings/LANGUAGE.json` next to a module: `strings = read_strings(__file__)`."""
-    files = sorted(Path(beside).with_name("strings").glob("*.json"))
-    return {file.stem: json.loads(file.read_text(encoding="utf-8-sig")) for file in files}
+    strings: Strings = {}
+    for file in sorted(Path(beside).with_name("strings").glob("*.json")):
+        try:
+            strings[file.stem] = json.loads(file.read_bytes())
+        except ValueError as error:
+            raise ValueError(f"{file} is not JSON in UTF-8: {error}") from None
+    return strings
 
 
 def render(words: Text, strings: Mapping[str, Template], names: Sequence[str] = ()) -> str:
@@ -52,7 +58,9 @@ def render(words: Text, strings: Mapping[str, Template], names: Sequence[str] = 
         if isinstance(value, list | tuple):
             return (" " if style == "card" else ", ").join(spell(item, style) for item in value)
         if isinstance(value, dict) and "key" in value:
-            value = Phrase(value["key"], value.get("args", {}))
+            # Arguments are any JSON, so this one may only look like a phrase.
+            with suppress(ValidationError):
+                value = convert(value, Phrase)
         if isinstance(value, Phrase):
             return render(value, strings, names)
         if style == "seat" and isinstance(value, int):

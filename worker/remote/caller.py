@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 #: For one move, with every call that `again` adds and any wait for a connection.
 CALL_SECONDS = 5.0
 MAX_REPLY_BYTES = 1 << 20
+#: For one move. They are applied on the worker's own loop, where every other table waits.
+MAX_EFFECTS = 2000
 CALLS_PER_GAME = 16
 # Below the 5 s after which Node and others close an idle connection under a request.
 _KEEP_ALIVE_SECONDS = 2
@@ -103,10 +105,13 @@ class RulesCaller:
                 if turn is None:
                     raise RulesError("the start of a game cannot be refused") from None
                 raise play.in_own_words(game, refuse.reason) from None
+            _check_effects(replies)
 
     async def ask(self, game: RemoteGame, call: InitCall) -> Reply:
         """One call alone, whose effects are not yet checked. Raises `Refuse` for a 422."""
-        return read_reply(await self._exchange(game.url, game.secret, call, self._deadline()))
+        reply = read_reply(await self._exchange(game.url, game.secret, call, self._deadline()))
+        _check_effects([reply])
+        return reply
 
     async def bot(self, game: RemoteGame, level: str, sight: Sight) -> Move:
         call = BotCall(
@@ -178,6 +183,11 @@ class RulesCaller:
                 f"the reply to {route} is over {MAX_REPLY_BYTES >> 20} MiB for one move"
             )
         return Answer(url, route, response.status, bytes(received))
+
+
+def _check_effects(replies: list[Reply]) -> None:
+    if sum(len(reply.effects) for reply in replies) > MAX_EFFECTS:
+        raise RulesError(f"the server asks for over {MAX_EFFECTS:,} effects in one move")
 
 
 def _cause(error: Exception) -> str:

@@ -3,10 +3,9 @@
 from typing import Any, NamedTuple, TypeVar, get_args
 
 import msgspec
-from msgspec.structs import replace
 
 from ...shared.rules.actions import Move
-from ...shared.rules.description import Description, Zone
+from ...shared.rules.description import Description
 from ...shared.rules.effects import Effect
 from ...shared.rules.errors import Refuse, RulesError
 from .bodies import BotReply, Faulted, Refused, Reply
@@ -31,9 +30,7 @@ class Answer(NamedTuple):
 def read_description(answer: Answer) -> Description:
     description = _converted(answer, _content(answer), Description)
     description.check()
-    if description.deck and all(zone.name != "deck" for zone in description.zones):
-        return replace(description, zones=(Zone("deck"), *description.zones))
-    return description
+    return description.with_deck_zone()
 
 
 def read_reply(answer: Answer) -> Reply:

@@ -155,6 +155,19 @@ async def test_an_invalid_reply_is_explained(caller, puppet, words):
     assert words in str(error.value)
 
 
+async def test_a_flood_of_effects_is_a_fault_before_it_can_stall_the_worker(caller, puppet):
+    shuffles = [{"effect": "shuffle", "zone": "pile"}] * 1500
+    with pytest.raises(RulesError, match="over 2,000 effects"):
+        await passed(caller, puppet, effects(*shuffles, AGAIN), effects(*shuffles, ASK))
+
+
+@pytest.mark.parametrize("odd", [{"key": 5}, {"key": []}, {"key": "{a}", "args": None}])
+async def test_an_argument_that_only_looks_like_a_text_is_spelt_as_it_is(caller, puppet, odd):
+    words = {"key": "No {thing}.", "args": {"thing": odd}}
+    with pytest.raises(Refusal, match=r"No \{"):
+        await passed(caller, puppet, web.json_response({"refuse": words}, status=422))
+
+
 async def test_endless_again_is_a_fault(caller, puppet):
     with pytest.raises(RulesError, match="more than 100 times"):
         await passed(caller, puppet, *[effects(AGAIN)] * 101)
