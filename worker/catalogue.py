@@ -21,17 +21,20 @@ from . import games as included
 ENTRY_POINT_GROUP = "parlour.games"
 _PACKAGE = "__init__.py"
 _LIBRARIES = ("parlour", "msgspec", "aiohttp")
-_NOT_GAMES = ("_", ".", "test_", "conftest.", "setup.")
+#: How the names begin that are passed over in a folder.
+NOT_GAMES = ("_", ".", "test_", "conftest.", "setup.")
 
 
 def python_games(paths: Sequence[str] = ()) -> list[Game[Any]]:
     """Every game, in the same order on each call. Raises `StartupError`."""
     games: dict[str, Game[Any]] = {}
-    for game in (
-        *included.BUILT_IN,
-        *_packaged(),
-        *(game for path in paths for game in games_at(path)),
-    ):
+    packaged = list(_packaged())
+    try:
+        given = [game for path in paths for game in games_at(path)]
+    finally:
+        # Another game's module causes other faults, so it is the one to report.
+        _check_shared_names(paths)
+    for game in (*included.BUILT_IN, *packaged, *given):
         first = games.setdefault(game.id, game)
         if type(first) is not type(game):
             owner = "a built-in game" if first in included.BUILT_IN else _definition_of(type(first))
@@ -58,7 +61,7 @@ def games_at(path: str) -> list[Game[Any]]:
         )
     if games := _games_of_source(place.parent if place.name == _PACKAGE else place):
         return games
-    raise StartupError(f"{path} has no game: it needs a subclass of parlour.Game.")
+    raise StartupError(f"{path} has no game: it needs a subclass of parlour.Game, with an id.")
 
 
 def describe_error(error: BaseException) -> str:
@@ -90,9 +93,25 @@ def _sources_in(folder: Path) -> list[Path]:
     return [
         each
         for each in sorted(folder.iterdir())
-        if not each.name.startswith(_NOT_GAMES)
+        if not each.name.startswith(NOT_GAMES)
         and (each.suffix == ".py" or (each / _PACKAGE).is_file())
     ]
+
+
+def _check_shared_names(paths: Sequence[str]) -> None:
+    """Python imports a name once, so two games would both get the first one's `helpers.py`."""
+    places = [Path(path).expanduser().absolute() for path in paths]
+    folders = [
+        Path(each) for each in sys.path if any(Path(each) in (it, it.parent) for it in places)
+    ]
+    first: dict[str, Path] = {}
+    for file in (file for folder in folders for file in sorted(folder.glob("*.py"))):
+        other = first.setdefault(file.stem, file)
+        if other != file and getattr(sys.modules.get(file.stem), "__file__", None) == str(other):
+            raise StartupError(
+                f"{other} and {file} are both imported as {file.stem}. Rename one, or make each "
+                "game a package."
+            )
 
 
 def _packaged() -> Iterator[Game[Any]]:
@@ -141,7 +160,7 @@ def _why_not_loaded(file: Path, error: BaseException) -> str:
 
 
 def _games_in(module: ModuleType) -> list[Game[Any]]:
-    """Its `GAME`, or else its own game classes, less those with no id that are only bases."""
+    """Its `GAME`, or else its own game classes, less those that are only bases for others."""
     if hasattr(module, "GAME"):
         return [_game(module.GAME, f"GAME in {module.__file__}")]
     kinds = {
@@ -150,7 +169,12 @@ def _games_in(module: ModuleType) -> list[Game[Any]]:
         if _is_game_class(each) and f"{each.__module__}.".startswith(f"{module.__name__}.")
     }
     bases = {base for kind in kinds for base in kind.__mro__[1:]}
-    return [_game(kind) for kind in kinds if hasattr(kind, "id") or kind not in bases]
+    # One that has a name and no subclass has most likely forgotten its id, and is told so.
+    return [
+        _game(kind)
+        for kind in kinds
+        if hasattr(kind, "id") or (hasattr(kind, "name") and kind not in bases)
+    ]
 
 
 def _is_game_class(value: object) -> bool:

@@ -42,9 +42,15 @@ async def list_servers(store: Store, with_secrets: bool) -> str:
 
 
 async def remove_game(store: Store, game_id: str) -> str:
+    served = [each.description.id for each in await installed(store)]
     if not await uninstall(store, game_id):
-        ids = ", ".join(each.description.id for each in await installed(store)) or "none"
+        ids = ", ".join(served) or "none"
         raise StartupError(f"No game {game_id} is installed. The rules servers' games are: {ids}.")
+    if game_id not in served:
+        return (
+            f"Took the Python game {game_id} out of the lobby, but any worker that still has it "
+            "will put it back. Drop its --rules or uninstall its package first."
+        )
     return f"Removed {game_id}. Its unfinished tables are paused until it is added again."
 
 

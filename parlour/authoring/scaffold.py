@@ -8,6 +8,7 @@ from string import Template
 
 from ..shared.rules.description import NAME
 from ..shared.settings import StartupError
+from ..worker.catalogue import NOT_GAMES
 from ..worker.games import BUILT_IN
 
 
@@ -22,7 +23,9 @@ def write_game(name: str) -> Path:
         raise StartupError("A game's name starts with a Latin letter, and has up to 32 characters.")
     if any(game.id == game_id for game in BUILT_IN):
         raise StartupError(f"{game_id} is a built-in game. Choose another name.")
-    path = given if given.suffix == ".py" else given.with_name(f"{game_id}.py")
+    # A folder of games would pass over "Test Game" as test_game.py.
+    file_name = f"my_{game_id}.py" if f"{game_id}.py".startswith(NOT_GAMES) else f"{game_id}.py"
+    path = given if given.suffix == ".py" else given.with_name(file_name)
     template = resources.files(__package__).joinpath("templates/game.py.txt")
     shown = " ".join(word[0].upper() + word[1:] for word in re.findall(r"[^\s\"\\_-]+", title))
     source = Template(template.read_text(encoding="utf-8")).substitute(

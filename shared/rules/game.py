@@ -68,29 +68,34 @@ class Game(ABC, Generic[State]):
 
     @cached_property
     def description(self) -> Description:
-        zones = list(self.zones)
-        if self.deck and all(zone.name != "deck" for zone in zones):
-            zones.insert(0, Zone("deck"))
+        if not isinstance(self.bots, Mapping) or not all(map(callable, self.bots.values())):
+            raise RulesError("bots must give a function for each level")
         try:
             fields = {name: getattr(self, name) for name in Description.__struct_fields__}
-            fields.update(
-                zones=zones,
-                strings={language: dict(each) for language, each in self.strings.items()},
-                faces=dict(self.faces),
-                seats=tuple(self.seats),
-                order=tuple(self.order),
-                bots=tuple(self.bots),
-            )
-            description = msgspec.convert(msgspec.to_builtins(fields), Description)
+            fields.update(order=tuple(self.order), bots=tuple(self.bots))
+            description = msgspec.convert(msgspec.to_builtins(fields, enc_hook=_plain), Description)
         except (AttributeError, TypeError, msgspec.ValidationError) as error:
             raise RulesError(f"{type(self).__name__} is not fully described: {error}") from error
         description.check()
-        return description
+        return description.with_deck_zone()
 
     @cached_property
     def state_decoder(self) -> "msgspec.json.Decoder[State]":
-        for ancestor in type(self).__mro__:
-            for base in vars(ancestor).get("__orig_bases__", ()):
-                if get_origin(base) is Game:
-                    return msgspec.json.Decoder(get_args(base)[0])
-        return msgspec.json.Decoder()
+        return msgspec.json.Decoder(_state_type(type(self)) or Any)
+
+
+def _plain(collection: Any) -> Any:
+    """A `range`, a read-only mapping or the like, as JSON can hold it."""
+    return dict(collection) if isinstance(collection, Mapping) else list(collection)
+
+
+def _state_type(kind: Any) -> Any:
+    """What a class gives as `Game`'s parameter, perhaps through generic bases of its own."""
+    origin = get_origin(kind) or kind
+    if origin is Game:
+        return next(iter(get_args(kind)), None)
+    given = dict(zip(getattr(origin, "__parameters__", ()), get_args(kind), strict=False))
+    for base in vars(origin).get("__orig_bases__", origin.__bases__):
+        if state := _state_type(base):
+            return given.get(state, state)
+    return None

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from parlour.authoring.sources import python_game
 from parlour.cli import app
+from parlour.shared import keys
 from parlour.shared.rules.errors import RulesError
 from parlour.testing import LocalTable
 from tests.authoring.serving import EXAMPLES, SECRET, node_server, running
@@ -37,6 +38,11 @@ def test_a_new_game_passes_the_check_and_can_be_simulated(tmp_path):
     assert python_game("kizma_birader.py").name == "Kızma Birader"
     assert "20 games" in run("simulate", "kizma_birader.py", "--games", 20, "-o", "limit=21")
     assert "File exists" in run("rules", "new", "kizma_birader.py", status=2)
+
+
+def test_a_new_game_is_found_in_its_folder_whatever_its_name(tmp_path):
+    run("rules", "new", "Test game")
+    assert python_game(str(tmp_path)).id == "test_game"
 
 
 def test_a_failure_prints_the_line_the_seed_and_the_moves_that_reproduce_it(tmp_path):
@@ -104,6 +110,8 @@ def test_a_server_is_added_listed_and_removed(tmp_path):
         assert "down: " in run("rules", "list", *site)
         assert "are: crazy_eights_node." in run("rules", "remove", "crazy", *site, status=2)
         run("rules", "remove", "crazy_eights_node", *site)
+        redis.client.hset(keys.GAMES, "hearts", "listed")
+        assert "any worker that still has it" in run("rules", "remove", "hearts", *site)
         assert "No rules servers" in run("rules", "list", *site)
 
 
