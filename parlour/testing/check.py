@@ -48,10 +48,11 @@ def check_game(
     for number, (setup, by_bots) in enumerate(plan):
         deal, moves = f"{seed}:{number}", list[Attempt]()
         try:
-            table = _started(game, setup, deal)
-            trial = Trial(game, setup, table, Random(deal))
             try:
+                trial = Trial(game, setup, _started(game, setup, deal), Random(deal))
                 _Examination(trial, moves, by_bots).run(max_moves)
+            except SystemExit as error:
+                raise Fault("the game tried to exit the program") from error
             finally:
                 # Memory on the instance causes other faults, so it is the one to report.
                 storage.check_attributes(game, attributes)

@@ -1,5 +1,6 @@
 import itertools
 import random
+import sys
 
 import pytest
 
@@ -259,3 +260,7 @@ def test_a_bot_with_chance_of_its_own_fails():
         return Move("lay", [hand[next(calls) % len(hand)]])
 
     failure(duel(bots={"easy": restless}), "from the same sight")
+
+
+def test_rules_that_exit_fail_rather_than_end_the_check_as_a_success():
+    failure(duel(lambda table, seat, card: sys.exit()), "tried to exit")
