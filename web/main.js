@@ -4,6 +4,7 @@ import { Matchmaker } from "./net/matchmaker.js";
 import { Refusal } from "./net/refusal.js";
 import { Session } from "./net/session.js";
 import { byId, el } from "./site/dom.js";
+import { followInput } from "./site/focus.js";
 import { dressFrame, messagePage } from "./site/frame.js";
 import { showLinkState } from "./site/notices.js";
 import { loadStyle, redrawPage, startRouter } from "./site/router.js";
@@ -74,6 +75,7 @@ async function start(about) {
 }
 
 applySettings();
+followInput();
 const [about] = await Promise.all([loadAbout().catch(() => null), loadLanguage()]);
 if (about) await start(about);
 else byId("page").append(unavailable());

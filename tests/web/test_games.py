@@ -14,7 +14,7 @@ async def test_two_browsers_are_matched_and_finish_pisti_across_a_reload(arrive)
     ada, ben = await arrive(), await arrive("phone", reduced_motion="no-preference")
     for visitor, name in ((ada, "Ada"), (ben, "Ben")):
         await visitor.open_lobby(name)
-        await visitor.button("Play").click()
+        await visitor(".setup .primary").click()
     assert not await ada.page.evaluate("isSecureContext")
 
     async def reload_halfway():

@@ -1,9 +1,12 @@
 """Getting a table together, and what happens around its game."""
 
+import time
+
 import pytest
 from playwright.async_api import expect
 
 from tests.support.playing import seat_two
+from tests.web.wiretap import Wiretap, losing
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -99,7 +102,7 @@ async def test_a_public_table_is_listed_live_and_starts_with_fewer_seats(arrive,
 
 async def test_a_queue_is_counted_and_a_bot_is_offered_after_a_while(arrive, connect):
     ada = await arrive()
-    await ada.page.clock.install()
+    tap = await Wiretap.on(ada)
     await (await connect("Ben")).request("queue", game="words", seats=3)
     await ada.open_lobby("Ada", "words")
     await expect(ada(".game:has(:checked) .pip")).to_have_text("1 waiting")
@@ -108,7 +111,9 @@ async def test_a_queue_is_counted_and_a_bot_is_offered_after_a_while(arrive, con
     await expect(ada(".game:has(:checked) .pip")).to_have_text("2 waiting")
     await expect(ada.button("Play a bot instead")).to_be_hidden()
 
-    await ada.page.clock.fast_forward(15_000)
+    ticket = {"game": "words", "seats": 3, "since": time.time() * 1000 - 15_000}
+    tap.tell(type="standing", standing={"ticket": ticket, "match": None, "tables": []})
+    tap.incoming = losing(lambda message: "standing" in message)
     await ada.button("Play a bot instead").click()
     await expect(ada(".seat")).to_have_count(3)
 

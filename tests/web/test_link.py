@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import json
 import re
 
 import pytest
@@ -21,9 +20,17 @@ def tapped(arrive, against_person):
     async def sit(**fields):
         ada = await arrive()
         tap = await Wiretap.on(ada)
+        await ada.page.clock.install()
         return ada, tap, *await against_person(ada, **fields)
 
     return sit
+
+
+async def hurry(visitor, condition):
+    """Run the page's timers early, as far as it takes."""
+    async with asyncio.timeout(30):
+        while not condition():
+            await visitor.page.clock.run_for(250)
 
 
 async def assert_one_move_then_play_goes_on(ada, ben, table):
@@ -57,6 +64,7 @@ async def test_an_unanswered_move_is_sent_again_on_the_same_socket(tapped):
     ada, tap, ben, table = await tapped()
     tap.outgoing = losing(lambda it: it["type"] == "act" and len(tap.requests("act")) == 1)
     await ada.step()
+    await hurry(ada, lambda: len(tap.requests("act")) > 1)
     await assert_one_move_then_play_goes_on(ada, ben, table)
     assert len({request["id"] for request in tap.requests("act")}) == len(tap.sockets) == 1
 
@@ -67,20 +75,37 @@ async def test_a_gateway_that_stays_unavailable_is_left_for_another(tapped):
         request if len(tap.sockets) > 1 else tap.refuse(request, "unavailable", "unavailable")
     )
     await ada.step()
+    await hurry(ada, lambda: len(tap.requests("act")) > 1)
     await expect(ada("#link-state")).to_contain_text("briefly unavailable")
+    await hurry(ada, lambda: len(tap.sockets) > 1)
     await assert_one_move_then_play_goes_on(ada, ben, table)
     await expect(ada("#link-state")).to_be_empty()
     assert len({request["id"] for request in tap.requests("act")}) == 1
 
 
-async def test_a_refused_move_goes_back_with_the_reason(tapped):
+async def test_a_gateway_that_is_not_ready_is_shown_to_be_so_until_it_is(tapped):
     ada, tap, _, _ = await tapped()
+    tap.incoming = lambda message: {**message, "ready": False} if "ready" in message else message
+    pings = len(tap.requests("ping"))
+    await hurry(ada, lambda: len(tap.requests("ping")) > pings)
+    await expect(ada("#link-state")).to_contain_text("briefly unavailable")
+    tap.incoming = lambda message: message
+    await hurry(ada, lambda: len(tap.requests("ping")) > pings + 1)
+    await expect(ada("#link-state")).to_be_empty()
+    assert len(tap.sockets) == 1
+
+
+async def test_a_refused_move_goes_back_with_a_reason_that_hides_no_card(tapped):
+    ada, tap, _, _ = await tapped()
+    await ada.resize("small")
     hand = await ada.hand()
     tap.outgoing = lambda request: (
         tap.refuse(request, "rules_error", "rules_fault") if request["type"] == "act" else request
     )
     await ada.step()
     await expect(ada("#toast")).to_contain_text("This game has a fault")
+    toast, centre = await ada("#toast p").bounding_box(), await ada(".centre").bounding_box()
+    assert toast["y"] + toast["height"] < centre["y"]
     await expect(ada(".hand .playable")).to_have_count(4)
     assert await ada.hand() == hand
 
@@ -101,7 +126,7 @@ async def test_a_view_older_than_the_last_is_taken_as_given(tapped):
     await ada.step()
     await assert_one_move_then_play_goes_on(ada, ben, table)
     opening = next(filter(of_type("update"), updates))
-    tap.sockets[-1].send(json.dumps({**opening, "after": 1, "events": []}))
+    tap.tell(**{**opening, "after": 1, "events": []})
     await expect(ada(".hand .card")).to_have_count(4)
     await expect(ada(".log li")).to_have_count(1)
 
@@ -110,7 +135,7 @@ async def test_a_silent_link_is_replaced_when_the_page_wakes(tapped):
     ada, tap, ben, table = await tapped()
     tap.incoming = losing(lambda _: len(tap.sockets) == 1)
     await ada.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-    await tap.until(lambda: len(tap.sockets) == 2)
+    await hurry(ada, lambda: len(tap.sockets) == 2)
     await ada.step()
     await assert_one_move_then_play_goes_on(ada, ben, table)
 
@@ -140,11 +165,13 @@ async def test_a_stopping_gateway_or_waking_up_skips_the_back_off(arrive, agains
 async def test_a_player_whose_match_is_never_announced_still_reaches_the_table(arrive, connect):
     ada = await arrive()
     tap = await Wiretap.on(ada)
+    await ada.page.clock.install()
     await ada.open_lobby("Ada")
     await ada.button("Play").click()
     await expect(ada(".ticket")).to_be_visible()
     tap.incoming = losing(of_type("matched", "standing"))
     table = await (await connect("Ben")).find_match("pisti", 2)
+    await ada.page.clock.run_for(4000)
     await expect(ada(".felt")).to_be_visible()
     assert ada.table == table.id
 
@@ -175,7 +202,7 @@ async def test_the_countdown_follows_the_sites_clock_and_absence_shows(arrive, a
 @pytest.fixture(scope="module")
 def hasty_site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hasty")
-    with serve(folder, PARLOUR_TURN_SECONDS=1, PARLOUR_BOT_DELAY=0.4) as site:
+    with serve(folder, PARLOUR_TURN_SECONDS=0.7, PARLOUR_BOT_DELAY=0.3) as site:
         yield site
 
 
@@ -197,16 +224,13 @@ def idling(hasty_site, arrive, connect):
     return sit
 
 
-async def test_an_idle_player_takes_their_seat_back_from_the_bot(idling):
-    async with idling(bots=1) as ada:
+async def test_an_idle_player_takes_their_seat_back_from_a_bot_or_alone_forfeits(idling):
+    async with idling(bots=0) as forfeiter, idling(bots=1) as ada:
         await expect(ada("#toast")).to_contain_text("Your time ran out")
         await expect(ada("[data-seat='0']")).to_contain_text("Bot playing")
         await ada.button("I’m back").click()
         await expect(ada.button("I’m back")).to_be_hidden()
 
-
-async def test_a_forfeit_offers_the_lobby(idling):
-    async with idling(bots=0) as ada:
-        await expect(ada("dialog")).to_contain_text("forfeited")
-        await ada("dialog").get_by_role("link", name="Lobby").click()
-        await expect(ada.button("Play")).to_be_visible()
+        await expect(forfeiter("dialog")).to_contain_text("forfeited")
+        await forfeiter("dialog").get_by_role("link", name="Lobby").click()
+        await expect(forfeiter.button("Play")).to_be_visible()

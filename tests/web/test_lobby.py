@@ -6,7 +6,7 @@ import contextlib
 import pytest
 from playwright.async_api import expect
 
-from tests.web.visitor import HOST, SIZES
+from tests.web.visitor import HOST
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -56,17 +56,13 @@ async def test_bad_names_and_addresses_are_explained(arrive):
     assert await ada.violations() == []
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-async def test_the_lobby_and_its_dialogs_fit_and_are_accessible(arrive, theme):
-    ada = await arrive(color_scheme=theme)
+async def test_a_queue_and_the_lobbys_dialogs_fit_and_are_accessible(arrive):
+    ada = await arrive()
     await ada.open_lobby("Ada", "bidwhist")
     await ada.page.get_by_text("Table options").click()
     await ada.button("Play").click()
     await expect(ada(".ticket")).to_be_visible()
-    for size in SIZES:
-        await ada.resize(size)
-        assert await ada.overflowing() == [], size
-    assert await ada.violations() == []
+    assert await ada.faults_at_every_size() == []
     await ada.button("Cancel").click()
     for dialog in ("Settings", "How to play"):
         await ada.button(dialog).click()

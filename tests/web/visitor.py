@@ -13,6 +13,13 @@ from playwright.async_api import async_playwright, expect
 HOST = "parlour.test"
 SIZES = {"small": (360, 640), "phone": (390, 844), "sideways": (844, 390), "desktop": (1280, 800)}
 PATIENCE_MS = 20_000
+# An emulated GPU, and an address bar for each new window, cost more than the pages do.
+LEAN = (
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess,"
+    "HttpsUpgrades,PaintHolding,Translate,MediaRouter,OptimizationHints",
+)
 
 WHAT_NEXT = """() => {
   const has = (selector) => document.querySelector(selector);
@@ -46,7 +53,7 @@ OVERFLOWING = """() => {
 }"""
 
 VIOLATIONS = """async () => {
-  const { violations } = await axe.run({ resultTypes: ["violations"] });
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
   return violations.flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.html}`));
 }"""
 
@@ -60,7 +67,7 @@ async def chromium():
     names = ("chromium", "chromium-browser", "google-chrome")
     program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     assert program, "Chromium is not on PATH: install it, or name it in the variable CHROMIUM"
-    arguments = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server"]
+    arguments = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server", *LEAN]
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=program, args=arguments)
         yield browser

@@ -45,9 +45,11 @@ class Wiretap:
     def requests(self, kind):
         return [message for message in self.sent if message["type"] == kind]
 
+    def tell(self, **message):
+        self.sockets[-1].send(json.dumps(message))
+
     def refuse(self, request, code, reason):
-        error = {"type": "error", "id": request["id"], "code": code, "reason": reason}
-        self.sockets[-1].send(json.dumps({**error, "message": reason}))
+        self.tell(type="error", id=request["id"], code=code, reason=reason, message=reason)
 
     async def cut(self, code=1011):
         await self.sockets[-1].close(code=code)

@@ -1,6 +1,6 @@
 import { el, icon } from "../site/dom.js";
 import { pageLink } from "../site/router.js";
-import { gameName, t } from "../site/text.js";
+import { currentLocale, gameName, t } from "../site/text.js";
 import { ago } from "../site/times.js";
 import { emblem } from "./emblem.js";
 
@@ -15,8 +15,8 @@ const OUTCOME_ICONS = { won: "crown", lost: "close", drawn: "equal" };
  */
 export function entry(games, id, { path, who, detail, tag, ways = [] }) {
   const game = games.find((each) => each.id === id);
-  const small = [gameName(games, id), detail].filter(Boolean).join(" · ");
-  const words = el("span", { class: "entry-words" }, el("bdi", {}, who), el("small", {}, small));
+  const small = el("small", {}, gameName(games, id), detail && " · ", el("span", {}, detail));
+  const words = el("span", { class: "entry-words" }, el("bdi", {}, who), small);
   const link = pageLink(path, {}, game && emblem(game, games), words, tag);
   return el("li", { class: "entry" }, link, ...ways);
 }
@@ -33,10 +33,12 @@ export function othersIn({ players, seat }) {
 export function resultEntry(games, past, path, ways) {
   const { game, seat, result, outcome, ended } = past;
   const names = othersIn(past).map((player) => player?.name ?? t("bot"));
-  const scores = [result.scores[seat], ...result.scores.toSpliced(seat, 1)].join("–");
+  const scores = [result.scores[seat], ...result.scores.toSpliced(seat, 1)].map((score) =>
+    score.toLocaleString(currentLocale()),
+  );
   const mark = tag(t(`outcome.${outcome}`), outcome);
   mark.prepend(icon(OUTCOME_ICONS[outcome]));
-  const detail = `${scores} · ${ago(ended)}`;
+  const detail = `${scores.join("–")} · ${ago(ended)}`;
   return entry(games, game, { path, who: names.join(", ") || t("alone"), detail, tag: mark, ways });
 }
 

@@ -28,10 +28,10 @@ export function openHosting(matchmaker, choices) {
     matchmaker.create({ ...choices.table(0), public: listed, manual }).catch(showRefusal);
   };
   const dialog = openDialog(t("host.title", { game: gameText(choices.game, choices.game.name) }), [
-    wayButton("link", "host.by_link", create(false)),
-    wayButton("globe", "host.public", create(true)),
     switchField(t("host.automatic"), !manual, ({ checked }) => {
       manual = !checked;
     }),
+    wayButton("link", "host.by_link", create(false)),
+    wayButton("globe", "host.public", create(true)),
   ]);
 }

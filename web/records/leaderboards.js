@@ -23,7 +23,8 @@ export function page(
   setTitle(id ? `${gameName(games, id)} · ${t("top")}` : t("top"));
   const search = new PlayerSearch((player) => personLink(player, "button"));
   /** @param {string} path @param {string} label @param {boolean} here */
-  const tab = (path, label, here) => pageLink(path, { "aria-current": here && "page" }, label);
+  const tab = (path, label, here) =>
+    pageLink(path, { "aria-current": here ? "page" : null }, label);
   const tabs = games.map((game) => tab(`top/${game.id}`, gameName(games, game.id), game.id === id));
   const reading = id ? wholeBoard(site, id) : overview(site);
   return whenRead(
@@ -52,12 +53,16 @@ export function page(
 
 /** @param {Site} site */
 async function overview(site) {
-  const boards = site.games.map(async ({ id }) => {
-    const { players, total } = await loadLeaderboard(id, 0, OVERVIEW_SIZE);
+  const reading = site.games.map(async ({ id }) => ({
+    id,
+    ...(await loadLeaderboard(id, 0, OVERVIEW_SIZE)),
+  }));
+  const fullest = (await Promise.all(reading)).sort((one, other) => other.total - one.total);
+  const boards = fullest.map(({ id, players, total }) => {
     const all = pageLink(`top/${id}`, { class: "button quiet" }, t("top.whole", { count: total }));
     return board(site, id, players, ["rating"], total > OVERVIEW_SIZE ? all : null);
   });
-  return el("div", { class: "boards" }, ...(await Promise.all(boards)));
+  return el("div", { class: "boards" }, ...boards);
 }
 
 /** @param {Site} site @param {string} id */

@@ -52,7 +52,7 @@ function head(site, profile, count) {
   const onclick = () => openChallengeOf(site, profile);
   const way =
     id === site.session.player?.id
-      ? pageLink("account", { class: "button" }, t(account ? "account" : "account.register"))
+      ? !account && pageLink("account", { class: "button" }, t("account.register"))
       : el("button", { class: "primary", onclick }, icon("swords"), t("challenge"));
   const words = el("div", {}, el("h1", {}, el("bdi", {}, name)), facts);
   return el("div", { class: "panel person-head" }, portrait(profile), words, way);

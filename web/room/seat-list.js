@@ -34,7 +34,7 @@ export class SeatList {
     const across = (seat + seats.length / 2) % seats.length;
     const facing = seats.length > 2 && (seats[across]?.player || seats[across]?.bot);
     const notes = [
-      scene.presence(seat),
+      !(hosting && bot) && scene.presence(seat),
       player && player.id === host && clock !== "leisure" && t("seat.host"),
       facing && t("seat.opposite", { name: scene.name(across) }),
     ];
@@ -77,7 +77,7 @@ export class SeatList {
       !player && !bot && game.bots.length > 0 && add,
       !player && bot && game.bots.length > 1 && levels,
       !player && bot && iconButton("close", t("room.remove", { name }), () => seatBot(null)),
-      seats.length > 2 && iconButton("down", t("room.move", { name }), moveDown),
+      seats.length > 2 && (player || bot) && iconButton("down", t("room.move", { name }), moveDown),
     ];
   }
 }

@@ -1,4 +1,5 @@
 import { el, fill, icon, iconButton, refill } from "./dom.js";
+import { announce } from "./notices.js";
 import { portrait } from "./people.js";
 import { currentPath, pageLink } from "./router.js";
 import { openSettings } from "./settings-dialog.js";
@@ -13,6 +14,7 @@ const shown = {
   news: 0,
 };
 let pageTitle = "";
+let announcedPath = currentPath();
 
 /**
  * Keep the bar and the tab's title up to date.
@@ -31,6 +33,10 @@ export function setTitle(title) {
   // A table has a signal of its own.
   const count = shown.news && !currentPath().startsWith("t/") ? `(${shown.news}) ` : "";
   document.title = count + (title ? `${title} · ${shown.site}` : shown.site);
+  // No document loads, so nothing else tells a screen reader that the page has changed.
+  if (announcedPath === currentPath() || (!title && currentPath())) return;
+  announcedPath = currentPath();
+  announce(document.title);
 }
 
 function barContent() {
@@ -39,7 +45,7 @@ function barContent() {
   const count = news > 0 && el("small", { class: "pip" }, String(news));
   /** @param {string} path @param {Child} picture @param {string} label */
   const link = (path, picture, label) => {
-    const here = currentPath() === path && "page";
+    const here = currentPath() === path ? "page" : null;
     return pageLink(path, { title: label, "aria-current": here }, picture, el("bdi", {}, label));
   };
   const ways = admitted && [

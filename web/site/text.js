@@ -10,6 +10,11 @@ let templates = {};
 export const languages = () => available;
 export const currentLanguage = () => language;
 
+/** The language with the reader's own region, for dates and numbers. */
+export function currentLocale() {
+  return navigator.languages.find((tag) => tag.split("-")[0] === language) ?? language;
+}
+
 /** @param {string} name */
 const readStrings = async (name) => (await fetch(`strings/${name}.json`)).json();
 

@@ -1,4 +1,4 @@
-import { currentLanguage, t } from "./text.js";
+import { currentLocale, t } from "./text.js";
 
 const HOUR = 3600;
 const DAY = 24 * HOUR;
@@ -19,7 +19,7 @@ function rounded(seconds) {
 /** Such as "3 days". @param {number} seconds */
 export function roughly(seconds) {
   const [unit, count] = rounded(Math.max(0, seconds));
-  return count.toLocaleString(currentLanguage(), { style: "unit", unit, unitDisplay: "long" });
+  return count.toLocaleString(currentLocale(), { style: "unit", unit, unitDisplay: "long" });
 }
 
 /** Minutes and seconds, until those would be too many to read. @param {number} seconds */
@@ -30,7 +30,7 @@ export function duration(seconds) {
 
 /** @param {number} time In milliseconds. */
 export function date(time) {
-  return new Date(time).toLocaleDateString(currentLanguage(), { dateStyle: "medium" });
+  return new Date(time).toLocaleDateString(currentLocale(), { dateStyle: "medium" });
 }
 
 /** @param {number} time In milliseconds. */
@@ -39,5 +39,5 @@ export function ago(time) {
   if (seconds < 60) return t("just_now");
   if (seconds > 7 * DAY) return date(time);
   const [unit, count] = rounded(seconds);
-  return new Intl.RelativeTimeFormat(currentLanguage()).format(-count, unit);
+  return new Intl.RelativeTimeFormat(currentLocale()).format(-count, unit);
 }

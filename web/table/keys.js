@@ -1,14 +1,5 @@
 const OWN_KEYS = "[type=text], select";
 
-let usingKeyboard = false;
-addEventListener("keydown", () => (usingKeyboard = true), { capture: true });
-addEventListener("pointerdown", () => (usingKeyboard = false), { capture: true });
-
-/** Whether a keyboard player has nowhere useful to be, so that focus may be moved for them. */
-export function focusIsAdrift() {
-  return usingKeyboard && document.activeElement === document.body;
-}
-
 /** @param {Record<string, () => void>} commands By key. @param {AbortSignal} signal */
 export function bindKeys(commands, signal) {
   /** @param {KeyboardEvent} event */
