@@ -12,6 +12,7 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from ..shared.refusals import Refusal
+from .frames import read_frame, text_frame
 from .hub import Hub
 from .limits import MAX_FRAME_BYTES, MAX_UNSENT_BYTES, Allowance
 from .pages import Page, Pages
@@ -33,7 +34,7 @@ _quiet.setLevel(logging.WARNING)
 class Connection(asyncio.Protocol):
     __slots__ = (
         *("_address", "_all", "_frames", "_give_up_at", "_heard", "_hub", "_pages", "_parts"),
-        *("_pinged", "_protocol", "_session", "_text", "_transport"),
+        *("_open", "_opcode", "_pinged", "_protocol", "_session", "_transport", "_unread"),
     )
 
     def __init__(self, hub: Hub, pages: Pages, everyone: set["Connection"]) -> None:
@@ -44,8 +45,12 @@ class Connection(asyncio.Protocol):
         self._frames = Allowance(hub.settings.rate_limit * _FLOOD)
         self._session: Session | None = None
         self._address = ""
+        self._open = False
+        # The start of a frame. None while we do not know where frames begin, and the library reads.
+        self._unread: bytes | None = None
+        # A message that is coming in fragments.
+        self._opcode: Opcode | None = None
         self._parts = b""
-        self._text = True
         self._heard = self._pinged = time.monotonic()
         self._give_up_at: float | None = self._heard + hub.settings.hello_seconds
 
@@ -55,6 +60,7 @@ class Connection(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._all.discard(self)
+        self._open = False
         self._protocol.receive_eof()
         if self._session:
             self._session.close()
@@ -63,21 +69,44 @@ class Connection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         self._heard = time.monotonic()
+        if self._unread is None:
+            greeting = self._session is None
+            self._through_library(data)
+            if greeting and self._open and data.endswith(b"\r\n\r\n"):
+                self._unread = b""
+            return
+        data, start = self._unread + data, 0
+        while start < len(data):
+            end, text = read_frame(data, start)
+            if end > len(data):
+                break
+            if not end or not self._open:
+                self._unread = None
+                self._through_library(data[start:])
+                return
+            if text is not None and self._opcode is None and self._session:
+                if self._within_rate():
+                    self._session.receive(text)
+            else:
+                self._through_library(data[start:end])
+            start = end
+        self._unread = data[start:]
+
+    def _through_library(self, data: bytes) -> None:
         self._protocol.receive_data(data)
+        self._flush()
         for event in self._protocol.events_received():
             if isinstance(event, Frame):
                 self._take_frame(event)
             elif isinstance(event, Request):
                 self._take_request(event)
-        self._flush()
 
     def send(self, frame: bytes) -> None:
-        if self._protocol.state is State.OPEN:
-            self._protocol.send_text(frame)
-            self._flush()
+        if self._open:
+            self._write(text_frame(frame))
 
     def close(self, code: int, reason: str) -> None:
-        if self._protocol.state is State.OPEN:
+        if self._open:
             self._protocol.send_close(code, reason)
             self._give_up_at = time.monotonic() + _CLOSING_SECONDS
             self._flush()
@@ -87,8 +116,7 @@ class Connection(asyncio.Protocol):
 
     def check(self, now: float) -> None:
         """Called every second or so, in place of a timer for each socket."""
-        is_open = self._protocol.state is State.OPEN
-        if is_open and self._session and self._session.held:
+        if self._open and self._session and self._session.held:
             if (expires := self._session.held.expires) and expires < time.time():
                 self._session.show_out(Refusal("bad_token"))
             elif now - self._heard > _DEAD_AFTER_SECONDS and self._pinged > self._heard:
@@ -98,39 +126,47 @@ class Connection(asyncio.Protocol):
                 self._protocol.send_ping(b"")
                 self._flush()
         elif self._give_up_at is not None and now >= self._give_up_at:
-            if is_open:
+            if self._open:
                 self.close(CloseCode.POLICY_VIOLATION, "Say hello first.")
             else:
                 self.abort()
 
-    def _flush(self) -> None:
+    def _write(self, data: bytes) -> None:
         transport = self._transport
+        # What is already waiting counts, so that one large frame is no offence.
+        if transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
+            transport.abort()
+        elif not transport.is_closing():
+            transport.write(data)
+
+    def _flush(self) -> None:
+        """Call this after anything that the library does."""
+        self._open = self._protocol.state is State.OPEN
         for data in self._protocol.data_to_send():
-            if transport.is_closing():
-                return
-            # What is already waiting counts, so that one large frame is no offence.
-            if transport.get_write_buffer_size() > MAX_UNSENT_BYTES:
-                transport.abort()
-            elif data:
-                transport.write(data)
-            else:
+            if data:
+                self._write(data)
+            elif not self._transport.is_closing():
                 # Closing outright would reset a client that is still sending, and lose our words.
-                transport.write_eof()
+                self._transport.write_eof()
                 patience = _CLOSING_SECONDS if self._session else _DOWNLOAD_SECONDS
                 self._give_up_at = time.monotonic() + patience
 
+    def _within_rate(self) -> bool:
+        if self._frames.take():
+            return True
+        self._protocol.fail(CloseCode.POLICY_VIOLATION, "Too many requests.")
+        self._flush()
+        return False
+
     def _take_frame(self, frame: Frame) -> None:
-        if self._session is None or self._protocol.state is not State.OPEN:
+        if not (self._session and self._open and self._within_rate()):
             return
-        if not self._frames.take():
-            self._protocol.fail(CloseCode.POLICY_VIOLATION, "Too many requests.")
-        elif frame.opcode in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT):
-            if frame.opcode is not Opcode.CONT:
-                self._text = frame.opcode is Opcode.TEXT
-            self._parts += frame.data
+        if frame.opcode in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT):
+            opcode = self._opcode or frame.opcode
+            self._opcode, self._parts = opcode, self._parts + frame.data
             if frame.fin:
-                message, self._parts = self._parts, b""
-                if self._text:
+                message, self._opcode, self._parts = self._parts, None, b""
+                if opcode is Opcode.TEXT:
                     self._session.receive(message)
                 else:
                     self._session.refuse(None, Refusal("not_text"))
@@ -148,7 +184,7 @@ class Connection(asyncio.Protocol):
             self._respond(self._protocol.accept(request))
             # The protocol's parser would otherwise keep them for as long as the socket lives.
             request.headers.clear()
-            if self._protocol.state is State.OPEN:
+            if self._open:
                 self._session = Session(self._hub, self._address, self)
                 if not addresses.open_socket(self._address):
                     refusal = Refusal("too_many_sockets")

@@ -56,12 +56,14 @@ class Relay:
             self.writable
             and partition not in self.congested
             and time.monotonic() - self._heard.get(partition, self._started) < _UNHELD_SECONDS
-            and len(self._waiting.get(partition, ())) < _MAX_WAITING_COMMANDS
         )
 
     def send(self, partition: str, command: Command) -> None:
-        if self._accepts(partition):
-            self._waiting.setdefault(partition, []).append(command)
+        waiting = self._waiting.get(partition)
+        if waiting and len(waiting) < _MAX_WAITING_COMMANDS:
+            waiting.append(command)
+        elif not waiting and self._accepts(partition):
+            self._waiting[partition] = [command]
             self._has_work.set()
         else:
             self._lost(partition, [command])

@@ -48,7 +48,8 @@ class Session:
     def _begin(self) -> None:
         self.number = next(_socket_numbers)
         self.held: Pass | None = None
-        self._tables: set[str] = set()
+        # Those that it watches, with their partitions.
+        self._tables: dict[str, str] = {}
         self._wants_standing = False
         self._awaits_match: str | None = None
         self._hub.relay.listeners[self.number] = self
@@ -67,13 +68,14 @@ class Session:
     # What the relay asks of it
 
     def deliver(self, note: bytes, frame: bytes) -> None:
-        if note == batches.REFRESH:
-            self._hub.spawn(self._refresh())
-            return
-        if note == batches.MATCHED:
-            self._awaits_match = None
-        elif note != batches.NO_NOTE:
-            self._tables.discard(note.decode())
+        if note != batches.NO_NOTE:
+            if note == batches.REFRESH:
+                self._hub.spawn(self._refresh())
+                return
+            if note == batches.MATCHED:
+                self._awaits_match = None
+            else:
+                self._tables.pop(note.decode(), None)
         self._line.send(frame)
 
     def refuse(self, request: str | None, refusal: Refusal) -> None:
@@ -85,8 +87,8 @@ class Session:
             number, player, epoch = self.number, self.held.player, self.held.epoch
             wants, awaits = self._wants_standing, self._awaits_match
             yield keys.LOBBY, Present(number, player, None, wants, awaits, epoch)
-            for table in self._tables:
-                yield keys.partition_of(table), Present(number, player, table)
+            for table, partition in self._tables.items():
+                yield partition, Present(number, player, table)
 
     # Requests
 
@@ -107,6 +109,8 @@ class Session:
             if len(self._held_back) >= _MOST_HELD_BACK:
                 raise Refusal("unavailable")
             self._held_back.append(request)
+        elif type(request) is wire.Act and self.held and request.table in self._tables:
+            hub.relay.send(self._tables[request.table], Ask(self.number, self.held.player, request))
         elif isinstance(request, wire.IdentityRequest):
             self._identify(request)
         elif self.held is None:
@@ -125,17 +129,15 @@ class Session:
         if at_a_table and not keys.is_table_id(table, hub.partitions):
             raise Refusal("unknown_table")
         match request:
-            case wire.Act():
-                pass
             case wire.Watch():
                 limit = hub.settings.watches_per_socket
                 if table not in self._tables and len(self._tables) >= limit:
                     raise Refusal("too_many_watches", limit=limit)
                 if request.after is not None:
                     self._charge(HEAVY - 1)
-                self._tables.add(table)
+                self._tables[table] = keys.partition_of(table)
             case wire.Unwatch():
-                self._tables.discard(table)
+                self._tables.pop(table, None)
             case wire.Chat():
                 self._charge(2 * HEAVY - 1)
             case wire.Lobby():

@@ -36,8 +36,10 @@ class Batch(NamedTuple):
     def deliveries(self) -> Iterator[tuple[bytes, int, bytes]]:
         for each in self.lines:
             note, sockets, frame = each.split(b" ", 2)
-            for socket in sockets.split(b","):
-                yield note, int(socket), frame
+            if sockets.isdigit():
+                yield note, int(sockets), frame
+            else:
+                yield from [(note, int(socket), frame) for socket in sockets.split(b",")]
 
 
 def line(note: bytes, sockets: Collection[int], frame: bytes) -> bytes:

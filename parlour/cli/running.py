@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import json
 import logging
 import resource
@@ -17,6 +18,7 @@ import uvloop
 from ..shared.settings import Settings, StartupError, read_settings
 
 _MOST_OPEN_FILES = 65_536
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def run_until_stopped(
@@ -31,6 +33,9 @@ def run_until_stopped(
         await service(settings, stop)
 
     _allow_many_sockets()
+    # What has been imported lives for ever, and nearly all else is freed without the collector.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         settings = read_settings(**flags)
         _set_up_logging(settings)
