@@ -21,4 +21,5 @@ async def play(site: str, game: str) -> None:
         print(table.view.get("result"))
 
 
-asyncio.run(play(*sys.argv[1:]))
+if __name__ == "__main__":
+    asyncio.run(play(*sys.argv[1:]))

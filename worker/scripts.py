@@ -71,5 +71,13 @@ RELEASE = Script(
     when_full=True,
 )
 
-# KEYS: games.  ARGV: pairs of id and description.
-DESCRIBE = Script("redis.call('HSET', KEYS[1], unpack(ARGV))", when_full=True)
+# KEYS: games, site.  ARGV: the rules servers' revision, then pairs of id and description.
+# Describing by an old revision would bring back a game that has just been removed.
+DESCRIBE = Script(
+    """
+if (redis.call('HGET', KEYS[2], 'rules') or '') == ARGV[1] then
+  redis.call('HSET', KEYS[1], unpack(ARGV, 2))
+end
+""",
+    when_full=True,
+)

@@ -42,7 +42,7 @@ class Worker:
         self._shelf.prepare()
         try:
             self.site.partitions = await open_site(self._store, self.site.partitions)
-            await self._shelf.refresh(None)
+            await self._shelf.refresh()
             await self._shelf.install_servers(self._aside.caller)
         except StoreError as error:
             raise unreachable(self._store, error) from error
@@ -90,7 +90,7 @@ class Worker:
             # Redis may have come back empty.
             await open_site(store, site.partitions)
         if joined or partitions is None or rules != self._shelf.revision:
-            await self._shelf.refresh(rules)
+            await self._shelf.refresh()
         site.partitions = max(site.partitions, int(partitions or 0))
         site.gateways = frozenset(gateway.decode() for gateway in gateways[::2])
         if gateways:

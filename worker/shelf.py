@@ -48,8 +48,9 @@ class Shelf:
                     raise StartupError(f"Cannot install the rules server: {error}") from None
                 log.warning("Keeping what was known of a rules server: %s", error)
 
-    async def refresh(self, revision: bytes | None) -> None:
+    async def refresh(self) -> None:
         """Read the rules servers, and describe every game for the gateways."""
+        revision = await self._store.call("HGET", keys.SITE, "rules")
         servers = {each.description.id: each.game for each in await installed(self._store)}
         self.games.clear()
         self.games.update({**self._own, **servers, **self._own})
@@ -58,5 +59,5 @@ class Shelf:
             for rank, game in enumerate(self.games.values())
             for word in (game.id, wire.encode([rank, game.description]))
         ]
-        await self._store.call(*scripts.DESCRIBE([keys.GAMES], *described))
+        await self._store.call(*scripts.DESCRIBE([keys.GAMES, keys.SITE], revision or "", *described))
         self.revision = revision

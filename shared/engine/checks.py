@@ -19,6 +19,8 @@ from ..rules.errors import RulesError
 from .position import Position, viewer_bit
 
 MAX_GRID_SIDE = 32
+MAX_SPLIT_PARTS = 100
+MAX_SPLIT_TOTAL = 10**9
 
 
 def fault(effect: effects.LoggedEffect, field: str, problem: str) -> RulesError:
@@ -153,6 +155,8 @@ def _problem_with(position: Position, effect: effects.Prompt, action: Action) ->
         case Split():
             if action.total < 0 or action.parts < 1:
                 return "needs a total of 0 or more and at least one part"
+            if action.total > MAX_SPLIT_TOTAL or action.parts > MAX_SPLIT_PARTS:
+                return f"may split at most {MAX_SPLIT_TOTAL} into at most {MAX_SPLIT_PARTS} parts"
             if action.labels and len(action.labels) != action.parts:
                 return "needs one label for each part"
     return None

@@ -111,7 +111,7 @@ class Draft:
                 self.memory = memory
         except (Refuse, RulesError):
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise RulesError(f"{type(error).__name__}: {error}") from error
         return self._again
 

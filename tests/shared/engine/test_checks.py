@@ -55,6 +55,8 @@ def test_a_senseless_effect_is_a_fault_that_names_the_effect_and_field(script, e
         ([PickCards("a", "hand:0", ["AS", "AS"])], "does not see"),
         ([PickCards("a", "deck")], "does not see in deck"),
         ([PickCell("a", "abc")], "an empty cell"),
+        ([Split("a", 5, 2_000_000)], "at most 100 parts"),
+        ([Split("a", 10**30, 2)], "may split at most"),
         ([Split("a", -1, 2)], "a total of 0 or more"),
         ([Split("a", 5, 2, ["One"])], "one label for each part"),
     ],
