@@ -50,6 +50,9 @@ _STATUSES = {
 }
 # The addresses of the site's own pages: a table, a replay, a player, a leaderboard, the account.
 _SITE_PAGE = re.compile(r"/(t|r|p|top)/[^/]+|/(account|top)")
+_CODE_LINK = re.compile(rb'(href|src)="(?=[\w/]+\.(css|js)")')
+_VERSIONED = re.compile(r"/v/(\w+)(/.+)")
+_FOR_GOOD = "max-age=31536000, immutable"
 _LOOPBACK_HOST = re.compile(r"(localhost|127(\.\d+){3}|\[::1\])(:\d+)?")
 _WORTH_COMPRESSING = 4096
 _LONGEST_QR_TEXT = 200
@@ -62,6 +65,8 @@ class Page(NamedTuple):
     # Only what stays the same for long has these. The rest is never cached.
     gzipped: bytes | None = None
     etag: str | None = None
+    # Its address names its version, so a browser need never ask for it again.
+    immutable: bool = False
 
 
 @lru_cache(maxsize=4)
@@ -78,13 +83,21 @@ def _files(folder: Traversable, path: str = "") -> Iterator[tuple[str, Page]]:
             yield f"{path}/{entry.name}", _lasting(entry.read_bytes(), content_type)
 
 
+def _version(files: Mapping[str, Page]) -> str:
+    tags = sorted((path, page.etag) for path, page in files.items())
+    return hashlib.sha256(repr(tags).encode()).hexdigest()[:10]
+
+
 class Pages:
     def __init__(self, hub: Hub) -> None:
         self._hub = hub
         self._api = Api(hub)
         # Only what is listed here can be served, so no path from a client reaches the disk.
         self._files = dict(_files(resources.files("parlour.web")))
-        index = self._files["/"] = self._files["/index.html"]
+        self._version = _version(self._files)
+        index = self._files["/index.html"]
+        body = _CODE_LINK.sub(rf"\g<0>v/{self._version}/".encode(), index.body)
+        index = self._files["/"] = self._files["/index.html"] = _lasting(body, index.type)
         deeper = index.body.replace(b'<base href="./">', b'<base href="../">')
         self._index_one_level_down = _lasting(deeper, index.type)
         self._headers = {
@@ -98,7 +111,9 @@ class Pages:
     def response(self, request: Request, page: Page) -> Response:
         body, status = page.body, page.status
         headers = Headers({"Content-Type": page.type, **self._headers})
-        headers["Cache-Control"] = "no-cache" if page.etag else "no-store"
+        headers["Cache-Control"] = (
+            _FOR_GOOD if page.immutable else "no-cache" if page.etag else "no-store"
+        )
         if page.etag:
             headers.update({"ETag": page.etag, "Vary": "Accept-Encoding"})
         if page.etag in request.headers.get_all("If-None-Match"):
@@ -120,6 +135,9 @@ class Pages:
             return Page(b"Only GET and HEAD are served.\n", status=HTTPStatus.METHOD_NOT_ALLOWED)
         if path in self._files:
             return self._files[path]
+        if (asked := _VERSIONED.fullmatch(path)) and asked[2] in self._files:
+            # During an upgrade a page may ask for another version, and must not keep this as it.
+            return self._files[asked[2]]._replace(immutable=asked[1] == self._version)
         if _SITE_PAGE.fullmatch(path):
             return self._files["/"] if path.count("/") == 1 else self._index_one_level_down
         if path == "/healthz":

@@ -1,6 +1,7 @@
 import asyncio
 import gzip
 import json
+import re
 
 from tests.support.playing import finish, seat_two
 
@@ -27,6 +28,17 @@ async def test_files_are_compressed_and_revalidated(site):
     assert headers["Content-Type"].startswith("text/javascript")
     assert gzip.decompress((await site.get("/main.js", **{"Accept-Encoding": "gzip"}))[2]) == plain
     assert (await site.get("/main.js", **{"If-None-Match": headers["ETag"]}))[0] == 304
+
+
+async def test_code_is_cached_for_good_only_under_its_own_version(site):
+    _, headers, index = await site.get("/")
+    assert headers["Cache-Control"] == "no-cache"
+    code = (await site.get("/main.js"))[2]
+    current = re.search(r'src="(v/\w+/main.js)"', index.decode())[1]
+    for path, caching in ((current, "immutable"), ("v/older/main.js", "no-cache")):
+        _, headers, body = await site.get(f"/{path}")
+        assert body == code and caching in headers["Cache-Control"]
+    assert (await site.get("/v/older/missing.js"))[0] == 404
 
 
 async def test_nothing_but_the_site_can_be_fetched(site):
