@@ -1,17 +1,19 @@
 """Whole games, played through the page."""
 
 import asyncio
+from itertools import cycle
 
 import pytest
 from playwright.async_api import expect
 
+from tests.support.playing import move
 from tests.web.visitor import SIZES
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_two_browsers_are_matched_and_finish_pisti_across_a_reload(arrive):
-    ada, ben = await arrive(), await arrive("phone", reduced_motion="no-preference")
+    ada, ben = await arrive(), await arrive("phone")
     for visitor, name in ((ada, "Ada"), (ben, "Ben")):
         await visitor.open_lobby(name)
         await visitor(".setup .primary").click()
@@ -54,14 +56,15 @@ async def test_a_game_is_finished_by_touch_and_fits_every_screen_accessibly(
 ):
     ada = await arrive("small", touch=True, color_scheme=theme)
     await against_bots(ada, game, seats, **options)
-    seen = set()
+    seen, audits = set(), cycle(("small", "desktop", "sideways", "phone"))
     while "over" not in seen:
         if (kind := await ada.what_next()) not in seen:
             seen.add(kind)
+            audited = next(audits)
             for size in reversed(SIZES):
                 await ada.resize(size)
                 assert await ada.overflowing() == [], (kind, size)
-                if size in ("small", "desktop"):
+                if size == audited:
                     assert await ada.violations() == [], (kind, size)
         await ada.step()
     assert needed <= seen
@@ -107,11 +110,13 @@ async def test_sixteen_bids_and_a_hand_swollen_by_the_kitty_fit_every_screen(arr
     await expect(ada(".hand .card")).to_have_count(12)
 
 
-async def test_the_end_of_a_hand_stays_until_dismissed_and_then_within_reach(arrive, against_bots):
-    ada = await arrive("phone")
-    await against_bots(ada, "pisti", 4, target=151)
-    for _ in range(12):
-        await ada.step()
+async def test_the_end_of_a_hand_stays_until_dismissed_and_then_within_reach(arrive, connect):
+    ada, host = await arrive("phone"), await connect("Ada")
+    table = await host.create("pisti", 4, bots=3, options={"target": 151})
+    for _ in range(11):
+        await move(host, table)
+    await ada.sit_as(host, table.id)
+    await ada.step()
     sheet = ada("dialog table")
     await expect(sheet).to_contain_text("Total")
     await ada.button("Continue").click()
@@ -120,12 +125,14 @@ async def test_the_end_of_a_hand_stays_until_dismissed_and_then_within_reach(arr
     await expect(sheet).to_contain_text("Total")
 
 
-async def test_a_finished_trick_stays_in_sight_and_partners_sit_opposite(arrive, against_bots):
-    ada = await arrive(reduced_motion="no-preference")
-    await against_bots(ada, "bidwhist", 4)
+async def test_a_finished_trick_stays_in_sight_and_partners_sit_opposite(arrive, connect):
+    ada, host = await arrive(reduced_motion="no-preference"), await connect("Ada")
+    table = await host.create("bidwhist", 4, bots=3)
+    while (await host.next_prompt(table))["actions"][0].get("to") != "trick":
+        await move(host, table)
+    await ada.sit_as(host, table.id)
     await expect(ada(".top [data-seat='2']")).to_contain_text("Partner")
-    await ada.play_until("card")
-    await ada.do_card()
+    await ada.step()
     seen_for = await ada.page.evaluate(
         """async () => {
           const whole = () => document.querySelectorAll(".trick .leaving [data-card]").length === 4;

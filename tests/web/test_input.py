@@ -25,26 +25,28 @@ async def drag(visitor, card, to):
     mouse = visitor.page.mouse
     await mouse.move(*await corner_of(card))
     await mouse.down()
-    await mouse.move(*to, steps=3)
+    await mouse.move(*to, steps=2)
     await mouse.up()
 
 
-async def test_pisti_is_started_and_finished_by_keyboard_alone(arrive):
-    ada = await arrive()
+async def test_pisti_is_started_and_finished_by_keyboard_alone_while_cards_fly(arrive):
+    ada = await arrive("small", reduced_motion="no-preference")
     keyboard = ada.page.keyboard
     await ada.page.goto(ada.url)
     await tab_to(ada, ada(".name-field input"))
     await keyboard.type("Ada")
+    await tab_to(ada, ada(".setup :checked").first)
+    await keyboard.press("ArrowLeft")
     await tab_to(ada, ada.button("Play a bot"))
     await keyboard.press("Enter")
     played = 0
     while await ada.what_next() != "over":
-        await expect(ada(".hand .card:focus")).to_have_count(1)
+        await ada.until("() => document.querySelector('.hand .card:focus')?.tagName")
         await keyboard.press("ArrowRight")
         await keyboard.press("Enter")
         played += 1
-    assert played == 24
-    await tab_to(ada, ada("dialog a"))
+    assert played == 12
+    await tab_to(ada, ada(".dialog-foot a"))
     await keyboard.press("Enter")
     await expect(ada.button("Play a bot")).to_be_visible()
 

@@ -33,11 +33,12 @@ async def test_the_options_form_makes_the_table_and_the_back_button_works(site, 
 
 async def test_bad_names_and_addresses_are_explained(arrive):
     ada = await arrive()
+    await ada.open_lobby("")
     for name, complaint in (("  ", "Type a name first."), ("x" * 25, "1 to 24 characters")):
-        await ada.open_lobby(name)
+        await ada(".name-field input").fill(name)
         await ada.button("Play a bot").click()
         await expect(ada(".problem")).to_contain_text(complaint)
-    await ada.open_lobby("A\x07da")
+    await ada(".name-field input").fill("A\x07da")
     await ada.button("Play a bot").click()
     await expect(ada("#toast")).to_contain_text("without control characters")
     await ada(".name-field input").fill("Ada")

@@ -93,7 +93,7 @@ async def test_own_faces_rows_six_seats_and_picks_outside_the_hand(arrive):
     await expect(ada(".log")).to_contain_text("stall → basket (A): Fig Fig")
     assert await ada.hand() == ["fig"] * 3
 
-    await ada.press_card(ada(".hand .card").first)
+    await ada.press(".hand .card")
     await expect(ada(".prompt .primary[aria-disabled=false]")).to_have_text(["Eat", "Plant"])
     await ada.button("Plant").click()
     await expect(ada("[data-zone='shelf:0'] .card")).to_have_count(2)

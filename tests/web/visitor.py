@@ -57,6 +57,16 @@ VIOLATIONS = """async () => {
   return violations.flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.html}`));
 }"""
 
+# Only a card's corner is sure not to lie under its neighbour.
+WHERE_TO_PRESS = """([selector, place]) => {
+  const target = [...document.querySelectorAll(selector)].at(place);
+  if (!target || target.getAnimations().length) return null;
+  target.scrollIntoView({ block: "nearest" });
+  const { x, y, width, height } = target.getBoundingClientRect();
+  const point = target.matches(".card") ? [x + 12, y + 22] : [x + width / 2, y + height / 2];
+  return target.contains(document.elementFromPoint(...point)) && point;
+}"""
+
 AT_REST = "() => document.getAnimations().length === 0"
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -111,12 +121,10 @@ class Visitor:
     def table(self):
         return self.page.url.rpartition("/t/")[2]
 
-    async def press(self, target, **where):
-        await (target.tap(**where) if self.touch else target.click(**where))
-
-    async def press_card(self, card):
-        # Only a card's corner is sure not to lie under its neighbour.
-        await self.press(card, position={"x": 12, "y": 22})
+    async def press(self, selector, place=0):
+        """Once it is still and uncovered. Over a whole game, far cheaper than a locator's click."""
+        point = await self.until(WHERE_TO_PRESS, [selector, place])
+        await (self.page.touchscreen.tap if self.touch else self.page.mouse.click)(*point)
 
     async def hand(self):
         return await self(".hand .card").evaluate_all("all => all.map((it) => it.dataset.card)")
@@ -145,7 +153,8 @@ class Visitor:
 
     async def go(self, path):
         """To another address, without loading the page again."""
-        await self.page.evaluate("async (path) => (await import('/site/router.js')).go(path)", path)
+        move = "(to) => { history.pushState(null, '', to); dispatchEvent(new Event('popstate')) }"
+        await self.page.evaluate(move, self.url + path)
 
     async def submit(self, button, **fields):
         for name, value in fields.items():
@@ -174,14 +183,14 @@ class Visitor:
         )
         await self.until(AT_REST)
 
-    async def until(self, function):
+    async def until(self, function, argument=None):
         """Playwright's own polling evaluates strings, which the site's policy forbids."""
-        watch = f"""async () => {{
+        watch = f"""async (argument) => {{
           let found;
-          while (!(found = ({function})())) await new Promise(requestAnimationFrame);
+          while (!(found = ({function})(argument))) await new Promise(requestAnimationFrame);
           return found;
         }}"""
-        return await asyncio.wait_for(self.page.evaluate(watch), PATIENCE_MS / 1000)
+        return await asyncio.wait_for(self.page.evaluate(watch, argument), PATIENCE_MS / 1000)
 
     async def overflowing(self):
         return await self.page.evaluate(OVERFLOWING)
@@ -225,31 +234,31 @@ class Visitor:
             await self.step()
 
     async def do_spotlight(self):
-        await self.press(self("dialog .primary"))
+        await self.press("dialog .primary")
 
     async def do_split(self):
         for number, share in zip(await self(".split [type=number]").all(), (34, 33), strict=False):
             await number.fill(str(share))
         # More than is left, which the form cuts down to size.
         await self(".split [type=number]").last.fill("99")
-        await self.press(self(".prompt .primary"))
+        await self.press(".prompt .primary")
 
     async def do_panel(self):
-        await self.press(self(".action-panel button").last)
+        await self.press(".action-panel button", -1)
 
     async def do_bar(self):
-        await self.press(self(".prompt button").first)
+        await self.press(".prompt button")
 
     async def do_card(self):
-        await self.press_card(self(".hand .playable").last)
+        await self.press(".hand .playable", -1)
 
     async def do_cards(self):
-        ready = self(".prompt .primary[aria-disabled=false]")
-        while not await ready.count():
-            await self.press_card(self(".hand .playable[aria-pressed=false]").last)
-        await self.press(ready.last)
+        ready = ".prompt .primary[aria-disabled=false]"
+        while not await self(ready).count():
+            await self.press(".hand .playable[aria-pressed=false]", -1)
+        await self.press(ready, -1)
 
     async def do_cell(self):
         taken = await self(".cell.taken").count()
-        await self.press(self(".cell:not(.taken)").first)
-        await self.press(self(f".letters [value={'ate'[taken % 3]}]"))
+        await self.press(".cell:not(.taken)")
+        await self.press(f".letters [value={'ate'[taken % 3]}]")
