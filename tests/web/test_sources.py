@@ -37,6 +37,16 @@ def test_every_refusal_and_every_key_in_the_code_has_a_text():
     assert (used | {f"refusal.{reason}" for reason in REASONS}) - strings("en").keys() == set()
 
 
+def test_every_text_is_used():
+    families = set(re.findall(r"`(\w+)\.\$\{", SCRIPTS))
+    unused = [
+        key
+        for key in strings("en")
+        if f'"{key.removesuffix(".more")}"' not in SCRIPTS and key.split(".")[0] not in families
+    ]
+    assert unused == []
+
+
 def test_the_client_knows_no_game_and_parses_no_markup():
     assert not re.search(r"pi[sş]ti|\bgin\b|whist|blotto|kitty|deadwood", SCRIPTS, re.IGNORECASE)
     assert not re.search(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write", SCRIPTS)

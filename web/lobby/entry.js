@@ -15,7 +15,7 @@ const OUTCOME_ICONS = { won: "crown", lost: "close", drawn: "equal" };
  */
 export function entry(games, id, { path, who, detail, tag, ways = [] }) {
   const game = games.find((each) => each.id === id);
-  const small = el("small", {}, gameName(games, id), detail && " · ", el("span", {}, detail));
+  const small = el("small", {}, gameName(games, id), detail && "\u00a0· ", el("span", {}, detail));
   const words = el("span", { class: "entry-words" }, el("bdi", {}, who), small);
   const link = pageLink(path, {}, game && emblem(game, games), words, tag);
   return el("li", { class: "entry" }, link, ...ways);

@@ -1,5 +1,7 @@
+import { cardOf, keysOf } from "../cards/names.js";
 import { el } from "../site/dom.js";
 import { Felt } from "../table/felt.js";
+import { HandOrder } from "../table/hand-order.js";
 import { Log } from "../table/log.js";
 import { movesIn } from "../table/moves.js";
 import { Scene } from "../table/scene.js";
@@ -28,8 +30,25 @@ export class Screen {
     const { view, labels } = frames[place];
     const seats = room.seats.map((seat) => ({ ...seat, connected: true, held: false }));
     // With every card up, the first seat's hand takes the large place at the bottom.
-    const seen = { ...view, seat: view.seat ?? 0, prompt: null };
+    const seen = {
+      ...view,
+      zones: this.#withHandsSorted(view),
+      seat: view.seat ?? 0,
+      prompt: null,
+    };
     return new Scene(this.#game, { ...room, seats, labels }, seen, true);
+  }
+
+  /** @param {View} view */
+  #withHandsSorted({ zones }) {
+    const order = new HandOrder(this.#game, "");
+    const fans = this.replay.room.zones.filter((it) => it.per_seat && it.layout === "fan");
+    const sorted = Object.entries(zones).map(([name, zone]) => {
+      if (!zone.cards || !fans.some((fan) => name.startsWith(`${fan.name}:`))) return [name, zone];
+      const runs = order.runs(keysOf(zone.cards), undefined);
+      return [name, { ...zone, cards: runs.flatMap((run) => run.keys.map(cardOf)) }];
+    });
+    return Object.fromEntries(sorted);
   }
 
   /**
