@@ -94,6 +94,7 @@ class Pages:
         self._api = Api(hub)
         # Only what is listed here can be served, so no path from a client reaches the disk.
         self._files = dict(_files(resources.files("parlour.web")))
+        self._files["/favicon.ico"] = self._files["/art/icon-192.png"]
         self._version = _version(self._files)
         index = self._files["/index.html"]
         body = _CODE_LINK.sub(rf"\g<0>v/{self._version}/".encode(), index.body)

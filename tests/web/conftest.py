@@ -30,19 +30,37 @@ async def browser():
         yield browser
 
 
-@pytest_asyncio.fixture(loop_scope="session")
-async def arrive(browser, site):
-    """Opens browsers. The test fails if any of their consoles heard a complaint."""
-    visitors = []
+@pytest.fixture(scope="session")
+def idle_visitors():
+    return []
 
-    async def open_one(size="desktop", port=site.port, **context):
-        visitors.append(await Visitor.arrive(browser, port, size, **context))
-        return visitors[-1]
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def arrive(browser, site, idle_visitors):
+    """Opens browsers. The test fails if any of their consoles heard a complaint.
+
+    A plain one is wiped and used again, which is far cheaper. Ask for a `fresh` one to tamper with.
+    """
+    plain, special = [], []
+
+    async def open_one(size="desktop", port=site.port, fresh=False, **context):
+        reusable = not (fresh or context) and port == site.port
+        if reusable and idle_visitors:
+            visitor = idle_visitors.pop()
+            await visitor.resize(size)
+        else:
+            visitor = await Visitor.arrive(browser, port, size, **context)
+        (plain if reusable else special).append(visitor)
+        return visitor
 
     yield open_one
-    for visitor in visitors:
+    for visitor in special:
         await visitor.page.context.close()
-    assert [complaint for visitor in visitors for complaint in visitor.complaints] == []
+    for visitor in plain:
+        await visitor.start_afresh()
+    complaints = [complaint for visitor in plain + special for complaint in visitor.complaints]
+    idle_visitors.extend(visitor for visitor in plain if not visitor.complaints)
+    assert complaints == []
 
 
 @pytest_asyncio.fixture(loop_scope="session")

@@ -101,7 +101,7 @@ async def test_a_public_table_is_listed_live_and_starts_with_fewer_seats(arrive,
 
 
 async def test_a_queue_is_counted_and_a_bot_is_offered_after_a_while(arrive, connect):
-    ada = await arrive()
+    ada = await arrive(fresh=True)
     tap = await Wiretap.on(ada)
     await (await connect("Ben")).request("queue", game="words", seats=3)
     await ada.open_lobby("Ada", "words")

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 @pytest.fixture
 def tapped(arrive, against_person):
     async def sit(**fields):
-        ada = await arrive()
+        ada = await arrive(fresh=True)
         tap = await Wiretap.on(ada)
         await ada.page.clock.install()
         return ada, tap, *await against_person(ada, **fields)
@@ -141,7 +141,7 @@ async def test_a_silent_link_is_replaced_when_the_page_wakes(tapped):
 
 
 async def test_a_stopping_gateway_or_waking_up_skips_the_back_off(arrive, against_person):
-    ada = await arrive()
+    ada = await arrive(fresh=True)
     tap = await Wiretap.on(ada)
     await ada.page.clock.install()
     await against_person(ada)
@@ -163,7 +163,7 @@ async def test_a_stopping_gateway_or_waking_up_skips_the_back_off(arrive, agains
 
 
 async def test_a_player_whose_match_is_never_announced_still_reaches_the_table(arrive, connect):
-    ada = await arrive()
+    ada = await arrive(fresh=True)
     tap = await Wiretap.on(ada)
     await ada.page.clock.install()
     await ada.open_lobby("Ada")
@@ -177,7 +177,7 @@ async def test_a_player_whose_match_is_never_announced_still_reaches_the_table(a
 
 
 async def test_two_tabs_can_both_play_and_the_older_may_close(site, arrive, against_person):
-    older = await arrive()
+    older = await arrive(fresh=True)
     ben, table = await against_person(older)
     newer = Visitor(await older.page.context.new_page(), site.port)
     await newer.page.goto(older.page.url)
@@ -191,7 +191,7 @@ async def test_two_tabs_can_both_play_and_the_older_may_close(site, arrive, agai
 
 
 async def test_the_countdown_follows_the_sites_clock_and_absence_shows(arrive, against_person):
-    ada = await arrive()
+    ada = await arrive(fresh=True)
     await ada.page.clock.install(time=0)
     ben, _ = await against_person(ada, clock="fast")
     await expect(ada("[data-seat='0'] .clock")).to_have_text(re.compile(r"^0:[45]\d$"))

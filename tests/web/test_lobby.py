@@ -91,7 +91,7 @@ async def test_the_browsers_language_is_spoken_and_settings_are_remembered(arriv
 
 
 async def test_the_first_load_is_small_and_all_from_the_site(arrive):
-    ada = await arrive()
+    ada = await arrive(fresh=True)
     await ada.open_lobby("Ada")
     loaded = await ada.page.evaluate(
         "performance.getEntries().filter((it) => it.encodedBodySize).map((it) => it.toJSON())"
@@ -103,7 +103,7 @@ async def test_the_first_load_is_small_and_all_from_the_site(arrive):
 async def test_a_secure_origin_gets_a_wake_lock_notifications_and_an_app(
     site, arrive, against_bots
 ):
-    ada = await arrive()
+    ada = await arrive(fresh=True)
     ada.url = f"{site.url}/"
     await ada.page.add_init_script(
         "navigator.wakeLock.request = async (it) => { window.lock = it }"
@@ -132,7 +132,7 @@ async def test_the_site_works_under_a_path_prefix(site, arrive):
         to_site.write(line.replace(b"/club", b"", 1))
         await asyncio.gather(pipe(reader, to_site), pipe(from_site, writer))
 
-    ada = await arrive()
+    ada = await arrive(fresh=True)
     async with await asyncio.start_server(strip_prefix, "127.0.0.1", 0) as proxy:
         ada.url = f"http://{HOST}:{proxy.sockets[0].getsockname()[1]}/club/"
         await ada.open_lobby("Ada")

@@ -9,7 +9,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_crazy_eights_pauses_with_its_server_and_is_played_to_the_end(arrive, rules_server):
-    ada = await arrive("phone")
+    ada = await arrive("phone", fresh=True)
     tap = await Wiretap.on(ada)
     await ada.open_lobby("Ada", "crazy_eights_node")
     await ada.button("Play a bot").click()

@@ -79,7 +79,7 @@ async def host(visitor, table):
 
 
 async def test_own_faces_rows_six_seats_and_picks_outside_the_hand(arrive):
-    ada, table = await arrive(), LocalTable(Orchard())
+    ada, table = await arrive(fresh=True), LocalTable(Orchard())
     await host(ada, table)
     figs = ada(".tray").get_by_role("button", name="Fig")
     await figs.first.click()

@@ -145,11 +145,20 @@ class Visitor:
     async def _open_as(self, client, path):
         """As the player that a Python client has signed in."""
         stored = {"token": client.token, "name": client.player["name"], "player": client.player}
-        pairs = json.dumps([[f"parlour.{name}", json.dumps(it)] for name, it in stored.items()])
-        await self.page.add_init_script(
-            f"if (!localStorage.length) for (const it of {pairs}) localStorage.setItem(...it)"
-        )
+        pairs = [[f"parlour.{name}", json.dumps(value)] for name, value in stored.items()]
+        await self._leave_the_app()
+        await self.page.evaluate("(all) => all.map((it) => localStorage.setItem(...it))", pairs)
         await self.page.goto(self.url + path)
+
+    async def _leave_the_app(self):
+        """For a page that shares its storage and runs nothing."""
+        if self.page.url != f"{self.url}healthz":
+            await self.page.goto(f"{self.url}healthz")
+
+    async def start_afresh(self):
+        await self._leave_the_app()
+        await self.page.evaluate("localStorage.clear()")
+        await self.page.emulate_media(color_scheme="light")
 
     async def go(self, path):
         """To another address, without loading the page again."""
