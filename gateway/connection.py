@@ -31,17 +31,26 @@ _quiet = logging.getLogger("parlour.websockets")
 _quiet.setLevel(logging.WARNING)
 
 
+def _protocol_in(state: State) -> ServerProtocol:
+    return ServerProtocol(state=state, max_size=MAX_FRAME_BYTES, logger=_quiet)
+
+
+def _discard(protocol: ServerProtocol) -> None:
+    """Its parser refers back to it, and would otherwise wait for the garbage collector."""
+    protocol.parser.close()
+
+
 class Connection(asyncio.Protocol):
     __slots__ = (
         *("_address", "_all", "_frames", "_give_up_at", "_heard", "_hub", "_pages", "_parts"),
-        *("_open", "_opcode", "_pinged", "_protocol", "_session", "_transport", "_unread"),
+        *("_open", "_opcode", "_pinged", "_library", "_session", "_transport", "_unread"),
     )
 
     def __init__(self, hub: Hub, pages: Pages, everyone: set["Connection"]) -> None:
         self._hub = hub
         self._pages = pages
         self._all = everyone
-        self._protocol = ServerProtocol(max_size=MAX_FRAME_BYTES, logger=_quiet)
+        self._library: ServerProtocol | None = _protocol_in(State.CONNECTING)
         self._frames = Allowance(hub.settings.rate_limit * _FLOOD)
         self._session: Session | None = None
         self._address = ""
@@ -54,6 +63,18 @@ class Connection(asyncio.Protocol):
         self._heard = self._pinged = time.monotonic()
         self._give_up_at: float | None = self._heard + hub.settings.hello_seconds
 
+    @property
+    def _protocol(self) -> ServerProtocol:
+        if self._library is None:
+            self._library = _protocol_in(State.OPEN)
+        return self._library
+
+    def _rest(self) -> None:
+        """Between messages the library has nothing to remember, and takes most of our memory."""
+        if self._library and self._open and self._unread is not None and self._opcode is None:
+            _discard(self._library)
+            self._library = None
+
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self._all.add(self)
@@ -61,7 +82,8 @@ class Connection(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._all.discard(self)
         self._open = False
-        self._protocol.receive_eof()
+        if self._library:
+            _discard(self._library)
         if self._session:
             self._session.close()
             self._hub.addresses.close_socket(self._address)
@@ -74,6 +96,7 @@ class Connection(asyncio.Protocol):
             self._through_library(data)
             if greeting and self._open and data.endswith(b"\r\n\r\n"):
                 self._unread = b""
+                self._rest()
             return
         data, start = self._unread + data, 0
         while start < len(data):
@@ -89,6 +112,7 @@ class Connection(asyncio.Protocol):
                     self._session.receive(text)
             else:
                 self._through_library(data[start:end])
+                self._rest()
             start = end
         self._unread = data[start:]
 
@@ -182,8 +206,6 @@ class Connection(asyncio.Protocol):
             self._respond(self._pages.response(request, Page(words, status=HTTPStatus.FORBIDDEN)))
         else:
             self._respond(self._protocol.accept(request))
-            # The protocol's parser would otherwise keep them for as long as the socket lives.
-            request.headers.clear()
             if self._open:
                 self._session = Session(self._hub, self._address, self)
                 if not addresses.open_socket(self._address):

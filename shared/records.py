@@ -4,7 +4,7 @@ Times that a clock acts on are in partition time: Redis's milliseconds, less the
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any, Final, Literal
 
 import msgspec
@@ -146,7 +146,7 @@ class TableRecord(Struct, omit_defaults=True):
 decode_table = msgspec.json.Decoder(TableRecord).decode
 
 
-def pack_log(lines: Sequence[bytes]) -> bytes:
+def pack_log(lines: Iterable[bytes]) -> bytes:
     return zlib.compress(b"\n".join(lines))
 
 

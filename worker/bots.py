@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from random import Random
 from typing import Any
@@ -85,7 +85,7 @@ def _think(
     level: str,
     seat: int,
     options: Mapping[str, Any],
-    lines: Sequence[bytes],
+    lines: Iterable[bytes],
 ) -> Move:
     # Time in the queue counts, so that a pool that has fallen behind catches up.
     signal.setitimer(signal.ITIMER_REAL, max(0.001, asked_at + THINKING_SECONDS - time.time()))

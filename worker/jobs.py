@@ -1,6 +1,6 @@
 """Slow work that a table asks for. It runs aside and comes back as a command."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -23,7 +23,7 @@ class BotJob:
     level: str
     seat: int
     state: TableState
-    lines: Sequence[bytes]
+    lines: Iterable[bytes]
     delay: float
 
 

@@ -59,5 +59,7 @@ class Shelf:
             for rank, game in enumerate(self.games.values())
             for word in (game.id, wire.encode([rank, game.description]))
         ]
-        await self._store.call(*scripts.DESCRIBE([keys.GAMES, keys.SITE], revision or "", *described))
+        await self._store.call(
+            *scripts.DESCRIBE([keys.GAMES, keys.SITE], revision or "", *described)
+        )
         self.revision = revision

@@ -1,6 +1,6 @@
 """Who watches a table, and the frames that they are sent."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 
@@ -107,7 +107,7 @@ class Audience:
         watcher: Watcher,
         seat: int | None,
         request: str | None,
-        since: tuple[int, Sequence[bytes]] | None = None,
+        since: tuple[int, Iterable[bytes]] | None = None,
     ) -> None:
         """Send one socket the table, and with `since`, a `seq` and the log, what it missed."""
         position = self._record.state.position

@@ -8,6 +8,7 @@ from ...shared.records import ReplyTo, TableRecord, pack_log, unpack_log
 from ...shared.store import Call
 from ..keeper import NEVER, Context, Resident, Watcher
 from ..receipts import KEEP_MS, Receipts
+from ..transcript import Transcript
 from .audience import Audience
 from .chat import Chat
 from .news import calling, news_of
@@ -20,8 +21,8 @@ _DAY_MS = 24 * 60 * 60 * 1000
 
 class Room(Resident):
     __slots__ = (
-        *("_called", "_calm", "_changed", "_key", "_packed", "_stand_ins", "_stored_lines"),
-        *("audience", "chat", "context", "lines", "record", "referee", "turns"),
+        *("_called", "_calm", "_changed", "_key", "_packed", "_stand_ins", "_unsaved"),
+        *("audience", "chat", "context", "log", "record", "referee", "turns"),
     )
 
     def __init__(
@@ -38,13 +39,13 @@ class Room(Resident):
         self.context = context
         self.record = record
         #: The log while the game is under way. Afterwards it is only kept packed.
-        self.lines = list(lines)
+        self.log = Transcript(lines)
         self.audience = Audience(context, record)
         self.chat = Chat(f"{key}:chat", chat)
         self.referee = Referee(record, context.site.settings, context.clock.loaded_at)
         self.turns = Turns(self)
         self._stand_ins = StandIns(self)
-        self._stored_lines = len(lines)
+        self._unsaved: tuple[bytes, ...] = ()
         self._packed = packed
         self._called = calling(record)
         self._changed = False
@@ -73,7 +74,8 @@ class Room(Resident):
     def advance(self, step: play.Step, asker: tuple[int, ReplyTo] | None = None) -> None:
         before, after = self.record.state.position, step.state.position
         self.record.state = step.state
-        self.lines.append(step.line)
+        self.log.append(step.line)
+        self._unsaved += (step.line,)
         self.referee.start_clocks(self.context.clock.now)
         self._changed = True
         if after.over:
@@ -98,7 +100,7 @@ class Room(Resident):
                 self.audience.show(position, (), skip=watcher)
         since = None
         if after is not None and after < position.seq:
-            since = (after, unpack_log(self._packed) if self._packed else self.lines)
+            since = (after, unpack_log(self._packed) if self._packed else self.log)
         self.audience.catch_up(watcher, seat, request, since)
         # A finished table's id is in its players' public histories, but their talk is not.
         if self.chat.lines and (seat is not None or not position.over):
@@ -176,13 +178,12 @@ class Room(Resident):
         writes = self.chat.writes()
         if not self._changed:
             return writes
-        self._changed = False
+        self._changed, unsaved, self._unsaved = False, self._unsaved, ()
         key, record = self._key, self.record
         if not record.state.position.over:
             writes.append(("SET", key, wire.encode(record)))
-            for line in self.lines[self._stored_lines :]:
+            for line in unsaved:
                 writes.append(("RPUSH", f"{key}:log", line))
-            self._stored_lines = len(self.lines)
             return writes
         if self._packed:
             return [*writes, ("SET", key, wire.encode(record), "XX", "KEEPTTL")]
@@ -190,7 +191,7 @@ class Room(Resident):
         if not record.state.position.seats:
             # No game was played, so it need only outlast the repeats of requests that name it.
             kept = KEEP_MS
-        self._packed, self.lines = pack_log(self.lines), []
+        self._packed, self.log = pack_log(self.log), Transcript()
         return [
             *writes,
             ("SET", key, wire.encode(record), "PX", kept),

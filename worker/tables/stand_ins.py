@@ -1,5 +1,6 @@
 """Asks a bot for each prompt that no person is going to answer."""
 
+from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..jobs import RANDOM_LEVEL, THINKING_SECONDS, BotJob
@@ -59,7 +60,7 @@ class StandIns:
         # A bot whose move keeps being refused or lost gives way to chance.
         level = level if thinking.tries < 2 else RANDOM_LEVEL
         delay = 0 if hurry or thinking.tries else context.site.settings.bot_delay
-        job = BotJob(room.id, game, level, index, record.state, tuple(room.lines), delay)
+        job = BotJob(room.id, game, level, index, record.state, copy(room.log), delay)
         context.jobs.append(job)
         retry_at = context.clock.now + round((delay + THINKING_SECONDS + 1) * 1000)
         return _Thinking(thinking.prompt, retry_at, thinking.tries + 1)
