@@ -3,7 +3,8 @@
 #   make run PYTHON=/path/to/python3.12
 
 BIN := .venv/bin
-JOBS ?= 2
+# More than the cores, since many tests wait for leases and clocks.
+JOBS ?= 4
 
 # Debian keeps HAProxy where an ordinary user's PATH does not look.
 export PATH := $(PATH):/usr/sbin

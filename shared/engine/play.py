@@ -111,7 +111,9 @@ class Draft:
                 self.memory = memory
         except (Refuse, RulesError):
             raise
-        except (Exception, SystemExit) as error:
+        except SystemExit as error:
+            raise RulesError("the game tried to exit the program") from error
+        except Exception as error:
             raise RulesError(f"{type(error).__name__}: {error}") from error
         return self._again
 

@@ -11,10 +11,12 @@ _CARD = re.compile(r'"([A2-9TJQK][CDHS]|[BL]J)"')
 
 def unseen_cards(frames, entries, seat):
     known = _known_by_seq(entries, seat)
+    # The word game may spell AD, which is no ace at a table without one.
+    deck = set(entries[0]["effects"][0]["deck"]) if entries else set()
     seq = 0
     for frame in frames:
         seq = min(frame.get("seq", seq), len(entries))
-        for card in sorted(set(_CARD.findall(json.dumps(frame))) - known[seq]):
+        for card in sorted(deck.intersection(_CARD.findall(json.dumps(frame))) - known[seq]):
             yield f"{card} at seq {seq}"
 
 
