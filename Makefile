@@ -9,17 +9,19 @@ JOBS ?= 4
 # Debian keeps HAProxy where an ordinary user's PATH does not look.
 export PATH := $(PATH):/usr/sbin
 export PYTHON
+# The tests start hundreds of processes, which should not each compile the source.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint tools bench
-.NOTPARALLEL:
 
 run: .venv/has-site
 	@exec $(BIN)/parlour serve $(ARGS)
 
 test: lint
-	$(BIN)/pytest -n $(JOBS) --dist loadfile $(ARGS)
+	$(BIN)/pytest -n $(JOBS) --dist loadfile --no-loadscope-reorder $(ARGS)
 
-lint: tools .venv/has-checkers node_modules/.package-lock.json
+lint:
+	@$(MAKE) --no-print-directory -j2 .venv/has-checkers node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -40,7 +42,7 @@ tools:
 	@sh scripts/make-venv.sh '.[dev]'
 	@touch $@ .venv/has-site
 
-node_modules/.package-lock.json: package.json package-lock.json
+node_modules/.package-lock.json: package.json package-lock.json | tools
 	@echo "Installing the JavaScript checkers into node_modules with npm."
 	@npm ci --no-audit --no-fund
 	@touch $@

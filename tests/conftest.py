@@ -12,6 +12,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Slow folders go first, so that no core is left alone with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("chaos", "operations", "web"))
+
+
 def _fail_if_skipped(report):
     if report.skipped and os.environ.get("CI"):
         report.outcome = "failed"
