@@ -33,9 +33,10 @@ class BotPool:
         )
         search = (job.game.id, job.level, job.seat, job.state.options, job.lines)
         try:
-            thinking = self._pool.submit(_think, time.time(), *search)
-            # Cancelling a pool's future races with the pool's own end.
-            return await asyncio.shield(_retrieved(asyncio.wrap_future(thinking)))
+            thinking = asyncio.wrap_future(self._pool.submit(_think, time.time(), *search))
+            # Cancelling a pool's future races with the pool's own end, and `wait` never cancels.
+            await asyncio.wait([_retrieved(thinking)])
+            return thinking.result()
         except BrokenExecutor:
             self._pool = None
             raise

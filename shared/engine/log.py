@@ -6,14 +6,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from ..rules import effects
+from ..rules.effects import LoggedEffect, Shuffle
 from .changes import Exposure, Fact, Opening, change
 from .position import Position
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
     seq: int
-    effects: list[effects.LoggedEffect]
+    effects: list[LoggedEffect]
     # The move that caused it. Starting, resigning and abandoning have none.
     seat: int | None = None
     action: str | None = None
@@ -26,7 +26,7 @@ decode_entry = msgspec.json.Decoder(Entry).decode
 
 def as_outcome(position: Position, facts: list[Fact]) -> list[Fact]:
     """The facts of a set-up, less the shuffles and swaps whose very number could betray a card."""
-    told = [fact for fact in facts if not isinstance(fact, Exposure | effects.Shuffle)]
+    told = [fact for fact in facts if not isinstance(fact, Exposure | Shuffle)]
     return [Opening(position), *told]
 
 
