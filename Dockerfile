@@ -1,10 +1,10 @@
-FROM python:3.11-slim AS build
+FROM python:3.14-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv --without-pip /opt/parlour \
  && python -m pip --python /opt/parlour/bin/python install --no-cache-dir .
 
-FROM python:3.11-slim
+FROM python:3.14-slim
 RUN useradd --system --uid 10001 --create-home parlour \
  && install --directory --owner parlour /data
 COPY --from=build /opt/parlour /opt/parlour

@@ -86,6 +86,9 @@ class Resident:
         """What the next commit must store."""
         return []
 
+    def discard(self) -> None:
+        """Break any cycle of references, so that no garbage collection is needed to free it."""
+
 
 R = TypeVar("R", bound=Resident)
 
@@ -169,7 +172,7 @@ class Keeper(ABC, Generic[R]):
         idle = self.context.clock.now - _IDLE_MS
         for resident in [each for each in self.residents.values() if each.used < idle]:
             if not resident.watched() and resident.id not in self._touched:
-                del self.residents[resident.id]
+                self.residents.pop(resident.id).discard()
 
     def flush(self) -> list[Call]:
         """Settle every resident that the batch touched, and return what to store."""

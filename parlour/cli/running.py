@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 import json
 import logging
 import resource
@@ -16,9 +15,9 @@ import typer
 import uvloop
 
 from ..shared.settings import Settings, StartupError, read_settings
+from .collector import Collector
 
 _MOST_OPEN_FILES = 65_536
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def run_until_stopped(
@@ -30,12 +29,11 @@ def run_until_stopped(
             # Under nohup a hang-up is ignored, and must stay so.
             if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(each, stop.set)
+        collecting = asyncio.create_task(Collector().take_over())
         await service(settings, stop)
+        collecting.cancel()
 
     _allow_many_sockets()
-    # What has been imported lives for ever, and nearly all else is freed without the collector.
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         settings = read_settings(**flags)
         _set_up_logging(settings)

@@ -174,6 +174,9 @@ class Room(Resident):
     def bot_was_refused(self, seat: int) -> None:
         self._stand_ins.try_again(seat)
 
+    def discard(self) -> None:
+        del self.turns, self._stand_ins
+
     def writes(self) -> list[Call]:
         writes = self.chat.writes()
         if not self._changed:
