@@ -1,0 +1,43 @@
+"""How long a table waits for its next move when its worker is killed or stopped."""
+
+import asyncio
+import signal
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+from tests.support.fleet import Fleet
+from tests.support.playing import move, seat_two
+
+from .measuring import flags, print_table, run, say
+
+_ENDINGS = {"kill -9": signal.SIGKILL, "SIGTERM": signal.SIGTERM}
+
+
+async def pause_after(fleet, ending):
+    first, second = await seat_two(*await fleet.clients(2))
+    await move(*first)
+    worker = fleet.holder_of(first[1].id)
+    began = time.monotonic()
+    await asyncio.to_thread(worker.stop, ending)
+    await move(*second)
+    pause = time.monotonic() - began
+    await fleet.restart(worker)
+    await fleet.settled()
+    return pause
+
+
+async def with_each_ending(args):
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        async with Fleet(Path(folder), workers=2) as fleet:
+            for name, ending in _ENDINGS.items():
+                pauses = [await pause_after(fleet, ending) for _ in range(args.runs)]
+                say(f"{name}: {', '.join(f'{pause:.2f}' for pause in pauses)} s")
+                rows.append((name, f"{median(pauses):.2f}", f"{max(pauses):.2f}"))
+    print_table(["the worker gets", "median, s", "longest, s"], rows)
+
+
+if __name__ == "__main__":
+    run(with_each_ending(flags(__doc__, runs=(10, "for each signal")).parse_args()))
