@@ -88,10 +88,13 @@ class Servers:
         self._check_alive()
         return {name: _resident_bytes(process.pid) for name, process in self.processes.items()}
 
+    def output_of(self, name):
+        return (self.folder / f"{name}.log").read_text()
+
     def _check_alive(self):
         for name, process in self.processes.items():
             if process.poll() is not None:
-                last_words = (self.folder / f"{name}.log").read_text()[-2000:]
+                last_words = self.output_of(name)[-2000:]
                 raise SystemExit(f"The {name} process has ended:\n{last_words}")
 
 

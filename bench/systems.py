@@ -6,6 +6,7 @@ import os
 import secrets
 import sys
 from pathlib import Path
+from typing import ClassVar
 
 import msgspec
 
@@ -16,7 +17,6 @@ from .processes import STARTING_SECONDS, Servers
 
 ROOT = Path(__file__).resolve().parent.parent
 _PEERS = ROOT / "bench" / "peers"
-_ROLES = ("gateway", "worker")
 
 
 def _node():
@@ -27,6 +27,9 @@ def _node():
 
 class Parlour(Servers):
     name = "Parlour"
+    #: The command that each process runs, by its name.
+    roles: ClassVar = {"gateway": "gateway", "worker": "worker"}
+    settings: ClassVar = {}
 
     def __init__(self, checkout=ROOT):
         super().__init__()
@@ -39,21 +42,22 @@ class Parlour(Servers):
 
     async def restart(self):
         """Leaves the site knowing only what Redis holds."""
-        for role in _ROLES:
-            self.processes[role].terminate()
-            await asyncio.to_thread(self.processes[role].wait)
+        for name in self.roles:
+            self.processes[name].terminate()
+            await asyncio.to_thread(self.processes[name].wait)
         await self._start_site()
 
     async def _start_site(self):
-        for role in _ROLES:
+        for name, role in self.roles.items():
             self.spawn(
-                role,
+                name,
                 [sys.executable, "-m", "parlour", role],
                 PYTHONPATH=self._checkout,
                 PARLOUR_REDIS_URL=self.redis_url,
                 PARLOUR_PORT=self.port,
                 PARLOUR_RATE_LIMIT=0,
                 PARLOUR_SECRET=self.secret,
+                **self.settings,
             )
         await self.until_listening(self.port)
         # The client asks until a worker answers.
