@@ -42,7 +42,9 @@ class Fleet(Visits):
 
     async def __aexit__(self, *_):
         await self.stack.aclose()
-        for process in (*self.gateways, *self.workers):
+        # A worker that has been tampered with may spoil the store, and then trip over it.
+        tampered = self._worker_program != PARLOUR
+        for process in self.gateways + ([] if tampered else self.workers):
             assert "Traceback" not in process.output, process.output
 
     def _start(self, kind, command):
