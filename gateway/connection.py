@@ -170,10 +170,17 @@ class Connection(asyncio.Protocol):
             if data:
                 self._write(data)
             elif not self._transport.is_closing():
-                # Closing outright would reset a client that is still sending, and lose our words.
-                self._transport.write_eof()
-                patience = _CLOSING_SECONDS if self._session else _DOWNLOAD_SECONDS
-                self._give_up_at = time.monotonic() + patience
+                self._stop_writing()
+
+    def _stop_writing(self) -> None:
+        """Closing outright would reset a client that is still sending, and lose our words."""
+        try:
+            self._transport.write_eof()
+        except OSError:
+            # The client has gone already.
+            self._transport.abort()
+        patience = _CLOSING_SECONDS if self._session else _DOWNLOAD_SECONDS
+        self._give_up_at = time.monotonic() + patience
 
     def _within_rate(self) -> bool:
         if self._frames.take():

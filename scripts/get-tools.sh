@@ -29,6 +29,10 @@ want() {
 { has redis-server && has redis-cli; } || want redis-server redis valkey redis
 has haproxy || want haproxy haproxy haproxy haproxy
 has chromium chromium-browser google-chrome || want chromium chromium chromium chromium
+# Debian also has it without the window's machinery, which shortens the browser tests.
+if [ "$manager" = apt-get ] && grep -qsx ID=debian /etc/os-release; then
+  has chromium-headless-shell || want chromium-headless-shell
+fi
 has node || want nodejs nodejs nodejs node
 has npm || want npm npm npm node
 has git || want git git git git

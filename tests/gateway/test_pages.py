@@ -2,6 +2,7 @@ import asyncio
 import gzip
 import json
 import re
+import socket
 
 from tests.support.playing import finish, seat_two
 
@@ -75,3 +76,10 @@ async def test_a_table_is_shown_as_a_spectator_sees_it_and_its_seed_only_at_the_
 
     status, _, body = await site.get("/api/tables/0-nosuchtable")
     assert (status, json.loads(body)["code"]) == (404, "not_found")
+
+
+async def test_a_visitor_who_leaves_before_the_page_comes_is_no_error(site, logged_errors):
+    with socket.create_connection(site.url.removeprefix("http://").split(":")) as visitor:
+        visitor.sendall(b"GET /healthz HTTP/1.1\r\nHost: parlour\r\n\r\n")
+    assert (await site.get("/healthz"))[0] == 200
+    assert logged_errors == []

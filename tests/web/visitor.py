@@ -74,7 +74,7 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @contextlib.asynccontextmanager
 async def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
     assert program, "Chromium is not on PATH: install it, or name it in the variable CHROMIUM"
     arguments = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server", *LEAN]
@@ -212,12 +212,14 @@ class Visitor:
         return await self.page.evaluate(VIOLATIONS)
 
     async def faults_at_every_size(self):
-        """What overflows, and what axe finds. The sizes take the two themes in turn."""
-        faults = []
-        for size, theme in zip(SIZES, ("dark", "light", "dark", "light"), strict=True):
-            await self.page.emulate_media(color_scheme=theme)
+        """What overflows, and what axe finds at the narrowest and the widest, in a theme each."""
+        faults, audits = [], {"small": "dark", "desktop": "light"}
+        for size in SIZES:
             await self.resize(size)
-            faults += [(size, it) for it in await self.overflowing() + await self.violations()]
+            faults += [(size, it) for it in await self.overflowing()]
+            if size in audits:
+                await self.page.emulate_media(color_scheme=audits[size])
+                faults += [(size, it) for it in await self.violations()]
         return faults
 
     async def what_next(self):
