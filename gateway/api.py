@@ -11,7 +11,7 @@ from ..shared.engine.log import decode_entry, replay
 from ..shared.engine.views import labels_for, see, see_all
 from ..shared.names import find_usernames, folded, player_of
 from ..shared.players import PlayerRecord, Stats, decode_player
-from ..shared.records import FORMAT, TableRecord, decode_table, unpack_log
+from ..shared.records import FORMAT, TableRecord, decode_table, log_from, log_reads
 from ..shared.refusals import Refusal
 from ..shared.rules.description import NAME
 from .door import record_of
@@ -87,10 +87,11 @@ class Api:
     async def _replay(self, table: str, query: Mapping[str, str]) -> object:
         record = await self.table_record(table)
         position = record.state.position
-        packed = await self._store.call("GET", f"{keys.table(table)}:replay")
-        if position.status != "finished" or packed is None:
+        if position.status != "finished":
             raise Refusal("no_replay")
-        lines = unpack_log(packed)
+        lines = log_from(*await self._store.run(log_reads(table)))
+        if not lines:
+            raise Refusal("no_replay")
         body: dict[str, Any] = {
             "format": FORMAT,
             "table": table,

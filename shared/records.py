@@ -10,11 +10,12 @@ from typing import Any, Final, Literal
 import msgspec
 from msgspec import Struct
 
-from . import wire
+from . import keys, wire
 from .engine.play import TableState
 from .engine.views import Seen, labels_for
 from .rules.description import Zone
 from .rules.dice import seed_hash
+from .store import Call
 
 FORMAT: Final = 1
 
@@ -150,5 +151,11 @@ def pack_log(lines: Iterable[bytes]) -> bytes:
     return zlib.compress(b"\n".join(lines))
 
 
-def unpack_log(packed: bytes) -> list[bytes]:
-    return zlib.decompress(packed).split(b"\n")
+def log_reads(table: str) -> list[Call]:
+    """In this order, they find the log even if it is packed between the two."""
+    key = keys.table(table)
+    return [("LRANGE", f"{key}:log", 0, -1), ("GET", f"{key}:replay")]
+
+
+def log_from(lines: list[bytes], packed: bytes | None) -> list[bytes]:
+    return zlib.decompress(packed).split(b"\n") if packed else lines

@@ -9,7 +9,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from ..shared import keys, wire
-from ..shared.commands import BotMove, Command, Parcel, RulesReply, post
+from ..shared.commands import BotMove, Parcel, RulesReply, post
 from ..shared.engine.sight import sight_from_log, sight_of
 from ..shared.refusals import Refusal
 from ..shared.rules.actions import Move
@@ -47,29 +47,33 @@ class Aside:
         await self.caller.close()
 
     async def _run(self, job: Job) -> None:
-        command: Command
-        if isinstance(job, RulesJob):
-            command = await self._consult(job)
-        else:
-            move, _ = await asyncio.gather(self._choose(job), asyncio.sleep(job.delay))
-            prompt = job.state.position.prompts[job.seat].id
-            command = BotMove(job.table, job.seat, prompt, move.action, move.value)
-        parcel = wire.encode(Parcel(self._worker, [command]))
         # If this is lost, the table's timer asks again.
         with contextlib.suppress(StoreError):
+            command = await (self._consult(job) if isinstance(job, RulesJob) else self._play(job))
+            parcel = wire.encode(Parcel(self._worker, [command]))
             await self._store.call(*post(keys.partition_of(job.table), parcel))
+
+    async def _play(self, job: BotJob) -> BotMove:
+        move, _ = await asyncio.gather(self._choose(job), asyncio.sleep(job.delay))
+        prompt = job.state.position.prompts[job.seat].id
+        return BotMove(job.table, job.seat, prompt, move.action, move.value)
 
     async def _choose(self, job: BotJob) -> Move:
         game, state = job.game, job.state
-        if job.level in game.bots:
+        if job.level in game.bots and (lines := await self._log_so_far(job)):
             try:
                 if isinstance(game, RemoteGame):
-                    sight = sight_from_log(job.lines, state.options, job.seat, Random())
+                    sight = sight_from_log(lines, state.options, job.seat, Random())
                     return await self.caller.bot(game, job.level, sight)
-                return await self._bots.think(job)
+                return await self._bots.think(job, lines)
             except Exception as error:
                 log.warning("The %s bot of %s failed: %r", job.level, game.id, error)
         return random_bot(sight_of(state.position, state.options, job.seat, [], Random()))
+
+    async def _log_so_far(self, job: BotJob) -> list[bytes]:
+        """Empty if the game has ended meanwhile, and its log is packed."""
+        last = job.state.position.seq - 1
+        return list(await self._store.call("LRANGE", f"{keys.table(job.table)}:log", 0, last))
 
     async def _consult(self, job: RulesJob) -> RulesReply:
         turn, game = job.turn, job.game

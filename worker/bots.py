@@ -24,14 +24,14 @@ class BotPool:
         self._settings = settings
         self._pool: ProcessPoolExecutor | None = None
 
-    async def think(self, job: BotJob) -> Move:
+    async def think(self, job: BotJob, lines: list[bytes]) -> Move:
         self._pool = self._pool or ProcessPoolExecutor(
             max_workers=max(1, min(4, (os.cpu_count() or 1) // 2)),
             mp_context=multiprocessing.get_context("spawn"),
             initializer=_begin_thinking,
             initargs=(self._settings,),
         )
-        search = (job.game.id, job.level, job.seat, job.state.options, job.lines)
+        search = (job.game.id, job.level, job.seat, job.state.options, lines)
         try:
             thinking = asyncio.wrap_future(self._pool.submit(_think, time.time(), *search))
             # Cancelling a pool's future races with the pool's own end, and `wait` never cancels.

@@ -1,6 +1,5 @@
 """Slow work that a table asks for. It runs aside and comes back as a command."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -23,7 +22,6 @@ class BotJob:
     level: str
     seat: int
     state: TableState
-    lines: Iterable[bytes]
     delay: float
 
 

@@ -57,6 +57,8 @@ class Context:
     jobs: list[Job] = field(default_factory=list)
     # Made in this batch, for the metrics.
     moves: int = 0
+    # By the monotonic clock, when the worker started on this batch, in whichever partition.
+    began: float = 0
 
 
 class Resident:
@@ -110,6 +112,19 @@ class Keeper(ABC, Generic[R]):
 
     def opened(self, replies: Sequence[Any]) -> None:
         return
+
+    @property
+    def has_leftovers(self) -> bool:
+        """Whether there is work for another batch, even if no command comes."""
+        return False
+
+    def take_leftovers(self) -> Sequence[tuple[str, Command]]:
+        """Called as a batch begins. Returns commands that were put off, with their senders."""
+        return []
+
+    def missing(self, needed: set[str]) -> set[str]:
+        """What to load for a batch whose commands and timers name these residents."""
+        return {each for each in needed if each not in self.residents}
 
     @abstractmethod
     def concerns(self, command: Command) -> Iterable[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from ..shared import keys, metrics, wire
+from ..shared import keys, metrics
 from ..shared.commands import Ask, Command, Parcel, Present, Resync, decode_parcel
 from ..shared.records import ReplyTo
 from ..shared.refusals import Refusal
@@ -23,9 +23,7 @@ from .outbox import Outbox
 from .tables import Tables
 
 _TIMERS_AT_ONCE = 200
-# A batch must end within its lease. This far into one, requests that replay a log are turned away,
-# and later all requests are. Clients send them again.
-_REPLAYS_UNTIL_SECONDS = 0.2
+# A batch must end within its lease. This far into one, requests are turned away, to be sent again.
 _REQUESTS_UNTIL_SECONDS = 1.5
 _SLOW_SECONDS = 1.0
 
@@ -43,13 +41,6 @@ def claim(name: str, worker: str) -> Call:
 
 def release(name: str, worker: str) -> Call:
     return scripts.RELEASE([keys.in_partition(name, "lease")], worker)
-
-
-def _can_wait(command: Command, elapsed: float) -> bool:
-    if not isinstance(command, Ask):
-        return False
-    replays = isinstance(command.request, wire.Watch) and command.request.after is not None
-    return replays or elapsed > _REQUESTS_UNTIL_SECONDS
 
 
 class Partition:
@@ -114,12 +105,14 @@ class Partition:
         for parcel in self._parcels:
             for command in parcel.commands:
                 needed.update(keeper.concerns(command))
-        return {each for each in needed if each not in keeper.residents}
+        return keeper.missing(needed)
 
     def apply(self, began: float) -> None:
         """`began` is when the worker started on this batch, in whichever partition."""
         self.clock.tick()
-        self.slow, now = [], time.monotonic()
+        self.slow, self.context.began, now = [], began, time.monotonic()
+        for sender, command in self.keeper.take_leftovers():
+            self._handle(sender, command, 0)
         for parcel in self._parcels:
             for command in parcel.commands:
                 self._handle(parcel.sender, command, now - began)
@@ -132,7 +125,7 @@ class Partition:
 
     def _handle(self, sender: str, command: Command, elapsed: float) -> None:
         try:
-            if elapsed > _REPLAYS_UNTIL_SECONDS and _can_wait(command, elapsed):
+            if elapsed > _REQUESTS_UNTIL_SECONDS and type(command) is Ask:
                 raise Refusal("unavailable")
             if command in self.context.site.too_slow:
                 log.error("A command in %s outlasted the lease, and is refused.", self.name)

@@ -146,7 +146,7 @@ class Worker:
 
     def _until_timer(self, partition: Partition) -> float:
         """Seconds until a partition should look at the clock."""
-        if partition.timer_due:
+        if partition.timer_due or partition.keeper.has_leftovers:
             return 0
         if partition.clock.wall > self.site.reachable_until:
             return _BEAT_SECONDS

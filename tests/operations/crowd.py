@@ -4,11 +4,10 @@ import asyncio
 import contextlib
 import json
 import re
-import zlib
 from collections import defaultdict
 
 from parlour.client import Client, RequestError
-from parlour.shared import keys
+from parlour.shared.records import log_from, log_reads
 from parlour.shared.store import Store
 from tests.support.playing import any_move
 
@@ -85,8 +84,7 @@ class Crowd(contextlib.AsyncExitStack):
 
 
 async def stored_log(store, table):
-    packed = await store.call("GET", f"{keys.table(table)}:replay")
-    return [json.loads(line) for line in zlib.decompress(packed).splitlines()]
+    return [json.loads(line) for line in log_from(*await store.run(log_reads(table)))]
 
 
 def leaks(messages, log, seat):

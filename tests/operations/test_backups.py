@@ -58,6 +58,11 @@ def edited(archive, edit):
     return gzip.compress(b"".join(edit(gzip.decompress(archive).splitlines(keepends=True))))
 
 
+def uncompressed(archive):
+    """Compressed, a flipped bit may spell the same text in another way."""
+    return gzip.compress(gzip.decompress(archive), compresslevel=0)
+
+
 def flipped(archive, place):
     return archive[:place] + bytes([archive[place] ^ 1]) + archive[place + 1 :]
 
@@ -96,7 +101,7 @@ def test_the_commands_show_progress_and_leave_other_keys_alone(filled, redis, tm
         (lambda archive: b"Dear diary,\n", "not an archive"),
         (lambda archive: archive[: len(archive) // 2], "damaged"),
         (lambda archive: archive[:-1], "damaged"),
-        (lambda archive: flipped(archive, len(archive) // 2), "damaged"),
+        (lambda archive: flipped(uncompressed(archive), len(archive)), "damaged"),
         (lambda archive: flipped(archive, len(archive) - 6), "damaged"),
         (lambda archive: edited(archive, lambda lines: lines[:-1]), "damaged"),
         (lambda archive: edited(archive, lambda lines: lines[:3] + lines[4:]), "damaged"),

@@ -8,7 +8,7 @@ import time
 from parlour.client import Client
 from parlour.gateway.service import Gateway, listen_on
 from parlour.shared import keys
-from parlour.shared.records import unpack_log
+from parlour.shared.records import log_from
 from parlour.shared.settings import Settings
 from parlour.shared.store import Store
 from parlour.worker.games import BUILT_IN
@@ -31,7 +31,7 @@ async def eventually(condition, seconds=60):
 def stored_lines(redis, table):
     key = keys.table(table)
     lines, packed = redis.pipeline().lrange(f"{key}:log", 0, -1).get(f"{key}:replay").execute()
-    return unpack_log(packed) if packed else lines
+    return log_from(lines, packed)
 
 
 class Visits:

@@ -1,21 +1,56 @@
 """A batch that outlasted its lease would be read again, and outlast the next one too."""
 
+import asyncio
+
 from parlour.shared import keys
 from parlour.worker import partition
+from parlour.worker.tables import tables
 from tests.support.playing import move, seat_two
+from tests.support.site import eventually
 from tests.testing.duel import duel
 
 
-async def test_replays_are_turned_away_first_when_a_batch_runs_long(site, monkeypatch):
+def waiting_watches(site):
+    keepers = [each.keeper for each in site.worker.held.values() if each.name != keys.LOBBY]
+    return sum(len(keeper._logs.waiting) for keeper in keepers)
+
+
+async def test_a_replay_waits_for_a_batch_with_time_and_holds_up_no_move(site, monkeypatch):
     (mover, table), _ = await seat_two(*await site.clients(2))
     fan = await site.socket()
-    monkeypatch.setattr(partition, "_REPLAYS_UNTIL_SECONDS", -1)
-    assert (await fan.ask("watch", table=table.id, after=0))["code"] == "unavailable"
-    await move(mover, table)
-    assert (await fan.ask("watch", table=table.id))["seq"] == table.seq
+    with monkeypatch.context() as hurried:
+        hurried.setattr(tables, "_REPLAYS_UNTIL_SECONDS", -1)
+        watching = asyncio.create_task(fan.ask("watch", table=table.id, after=0))
+        await eventually(lambda: waiting_watches(site))
+        await move(mover, table)
+        assert not watching.done()
+    assert {event["seq"] for event in (await watching)["events"]} == {1, 2}
 
+
+async def test_a_waiting_replay_ends_with_its_socket(site, monkeypatch):
+    (_, table), _ = await seat_two(*await site.clients(2))
+    fan = await site.socket()
+    monkeypatch.setattr(tables, "_REPLAYS_UNTIL_SECONDS", -1)
+    await fan.tell("watch", table=table.id, after=0)
+    await eventually(lambda: waiting_watches(site))
+    await fan.close()
+    await eventually(lambda: not waiting_watches(site))
+
+
+async def test_more_replays_than_a_batch_takes_are_all_answered(open_site):
+    site = await open_site(partitions=1, tables_per_player=50, watches_per_socket=50)
+    host, fan = await site.socket(), await site.socket()
+    made = [(await host.ask("create", game="blotto", seats=2, bots=1))["table"] for _ in range(40)]
+    asked = [await fan.tell("watch", table=table, after=0) for table in made]
+    for request in asked:
+        assert (await fan.answer_to(request))["events"][0]["effect"] == "start"
+
+
+async def test_requests_are_turned_away_late_in_a_batch(site, monkeypatch):
+    (_, table), _ = await seat_two(*await site.clients(2))
+    fan = await site.socket()
     monkeypatch.setattr(partition, "_REQUESTS_UNTIL_SECONDS", -1)
-    assert (await fan.ask("unwatch", table=table.id))["code"] == "unavailable"
+    assert (await fan.ask("watch", table=table.id))["code"] == "unavailable"
 
 
 async def test_a_move_that_outlasts_the_lease_is_refused_and_not_tried_again(

@@ -9,6 +9,7 @@ from parlour.shared import keys
 from parlour.shared.commands import post
 from parlour.worker import keeper
 from parlour.worker.games import BUILT_IN
+from parlour.worker.tables import logs, room
 from tests.support.playing import any_move, finish, move, play_out, seat_two
 from tests.support.site import eventually
 
@@ -131,11 +132,32 @@ async def test_an_open_table_that_everyone_leaves_is_abandoned(site):
         await guest.join(table.id)
 
 
+async def test_a_log_that_one_worker_left_unpacked_is_served_and_packed_by_the_next(
+    site, monkeypatch
+):
+    monkeypatch.setattr(room, "_PACKED_WITHIN_MS", 500)
+    pairs = await seat_two(*await site.clients(2))
+    redis, table = site.redis.client, pairs[0][1].id
+    with monkeypatch.context() as dying:
+        dying.setattr(logs, "_MOST_IN_A_BATCH", 0)
+        await finish(*pairs)
+        for client, _ in pairs:
+            await client.close()
+        await site.stop_worker()
+    unpacked = await site.get_json(f"/api/tables/{table}/replay")
+    assert len(unpacked["log"]) == 49 and redis.ttl(f"{keys.table(table)}:log") > 0
+
+    await site.start_worker()
+    await eventually(lambda: not redis.exists(f"{keys.table(table)}:log"))
+    assert await site.get_json(f"/api/tables/{table}/replay") == unpacked
+
+
 async def test_a_finished_hand_is_compacted_and_every_key_of_it_expires(site, monkeypatch):
     monkeypatch.setattr(keeper, "_IDLE_MS", 0)
     pairs = await seat_two(*await site.clients(2), clock="fast")
     await finish(*pairs)
     redis, key = site.redis.client, keys.table(pairs[0][1].id)
+    await eventually(lambda: not redis.exists(f"{key}:log"))
     assert redis.strlen(key) + redis.strlen(f"{key}:replay") < 4096
     assert redis.ttl(key) == pytest.approx(90 * 86400, abs=600)
     assert all(redis.ttl(each) > 0 for each in redis.keys(f"{key}*"))

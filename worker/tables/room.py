@@ -4,49 +4,52 @@ from collections.abc import Sequence
 
 from ...shared import keys, wire
 from ...shared.engine import play
-from ...shared.records import ReplyTo, TableRecord, pack_log, unpack_log
+from ...shared.records import ReplyTo, TableRecord
 from ...shared.store import Call
 from ..keeper import NEVER, Context, Resident, Watcher
 from ..receipts import KEEP_MS, Receipts
-from ..transcript import Transcript
 from .audience import Audience
 from .chat import Chat
+from .logs import Logs
 from .news import calling, news_of
 from .referee import Referee
 from .stand_ins import StandIns
 from .turns import Turns
 
 _DAY_MS = 24 * 60 * 60 * 1000
+# The next batch packs a finished log. The timer is for when this worker does not live to.
+_PACKED_WITHIN_MS = 10 * 60 * 1000
 
 
 class Room(Resident):
     __slots__ = (
-        *("_called", "_calm", "_changed", "_key", "_packed", "_stand_ins", "_unsaved"),
-        *("audience", "chat", "context", "log", "record", "referee", "turns"),
+        *("_called", "_calm", "_changed", "_expiring", "_key", "_logs", "_stand_ins", "_unsaved"),
+        *("audience", "chat", "context", "packed", "record", "referee", "turns"),
     )
 
     def __init__(
         self,
         context: Context,
+        logs: Logs,
         record: TableRecord,
         requests: Sequence[bytes] = (),
-        lines: Sequence[bytes] = (),
-        packed: bytes | None = None,
         chat: Sequence[bytes] = (),
+        packed: bool = False,
     ) -> None:
         key = self._key = keys.table(record.id)
         super().__init__(record.id, Receipts(f"{key}:requests", requests))
         self.context = context
         self.record = record
-        #: The log while the game is under way. Afterwards it is only kept packed.
-        self.log = Transcript(lines)
+        #: Whether its log is, as it will be soon after the game's end.
+        self.packed = packed
         self.audience = Audience(context, record)
         self.chat = Chat(f"{key}:chat", chat)
         self.referee = Referee(record, context.site.settings, context.clock.loaded_at)
         self.turns = Turns(self)
         self._stand_ins = StandIns(self)
         self._unsaved: tuple[bytes, ...] = ()
-        self._packed = packed
+        self._logs = logs
+        self._expiring = record.state.position.over
         self._called = calling(record)
         self._changed = False
         self._calm = False
@@ -74,7 +77,6 @@ class Room(Resident):
     def advance(self, step: play.Step, asker: tuple[int, ReplyTo] | None = None) -> None:
         before, after = self.record.state.position, step.state.position
         self.record.state = step.state
-        self.log.append(step.line)
         self._unsaved += (step.line,)
         self.referee.start_clocks(self.context.clock.now)
         self._changed = True
@@ -88,7 +90,11 @@ class Room(Resident):
     def watch(
         self, watcher: Watcher, player: str, request: str | None = None, after: int | None = None
     ) -> None:
-        """`request` is None when a gateway renews the watch, which is no sign of the player."""
+        """`request` is None when a gateway renews the watch, which is no sign of the player.
+
+        With `after`, the log must be in hand.
+        """
+        since = None if after is None else (after, [*self._logs.lines(self.id), *self._unsaved])
         seat, position = self.record.seat_of(player), self.record.state.position
         self.audience.add(watcher, player)
         if seat is not None and not position.over:
@@ -98,9 +104,6 @@ class Room(Resident):
             self.note_presence(only=seat)
             if self.audience.room_changed:
                 self.audience.show(position, (), skip=watcher)
-        since = None
-        if after is not None and after < position.seq:
-            since = (after, unpack_log(self._packed) if self._packed else self.log)
         self.audience.catch_up(watcher, seat, request, since)
         # A finished table's id is in its players' public histories, but their talk is not.
         if self.chat.lines and (seat is not None or not position.over):
@@ -153,8 +156,11 @@ class Room(Resident):
             self._carry_out_rulings()
         if self.audience.room_changed:
             self.audience.show(record.state.position, ())
-        if record.state.position.over:
+        if self.packed:
             return None
+        if record.state.position.over:
+            self._logs.ended.add(self.id)
+            return clock.now + _PACKED_WITHIN_MS
         if calling(record) != self._called:
             self.report()
         times = (due, self._stand_ins.ask(), self.referee.next_due(clock.settled))
@@ -182,22 +188,20 @@ class Room(Resident):
         if not self._changed:
             return writes
         self._changed, unsaved, self._unsaved = False, self._unsaved, ()
-        key, record = self._key, self.record
-        if not record.state.position.over:
-            writes.append(("SET", key, wire.encode(record)))
-            for line in unsaved:
-                writes.append(("RPUSH", f"{key}:log", line))
-            return writes
-        if self._packed:
-            return [*writes, ("SET", key, wire.encode(record), "XX", "KEEPTTL")]
-        kept = round(self.context.site.settings.keep_days * _DAY_MS)
-        if not record.state.position.seats:
+        key, record = self._key, wire.encode(self.record)
+        for line in unsaved:
+            writes.append(("RPUSH", f"{key}:log", line))
+        if not self.record.state.position.over:
+            writes.append(("SET", key, record))
+        elif self._expiring:
+            writes.append(("SET", key, record, "XX", "KEEPTTL"))
+        else:
+            self._expiring, kept = True, self._kept_ms()
+            writes += [("SET", key, record, "PX", kept), ("PEXPIRE", f"{key}:log", kept)]
+        return writes
+
+    def _kept_ms(self) -> int:
+        if not self.record.state.position.seats:
             # No game was played, so it need only outlast the repeats of requests that name it.
-            kept = KEEP_MS
-        self._packed, self.log = pack_log(self.log), Transcript()
-        return [
-            *writes,
-            ("SET", key, wire.encode(record), "PX", kept),
-            ("SET", f"{key}:replay", self._packed, "PX", kept),
-            ("DEL", f"{key}:log"),
-        ]
+            return KEEP_MS
+        return round(self.context.site.settings.keep_days * _DAY_MS)

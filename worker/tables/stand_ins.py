@@ -1,6 +1,5 @@
 """Asks a bot for each prompt that no person is going to answer."""
 
-from copy import copy
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..jobs import RANDOM_LEVEL, THINKING_SECONDS, BotJob
@@ -60,7 +59,6 @@ class StandIns:
         # A bot whose move keeps being refused or lost gives way to chance.
         level = level if thinking.tries < 2 else RANDOM_LEVEL
         delay = 0 if hurry or thinking.tries else context.site.settings.bot_delay
-        job = BotJob(room.id, game, level, index, record.state, copy(room.log), delay)
-        context.jobs.append(job)
+        context.jobs.append(BotJob(room.id, game, level, index, record.state, delay))
         retry_at = context.clock.now + round((delay + THINKING_SECONDS + 1) * 1000)
         return _Thinking(thinking.prompt, retry_at, thinking.tries + 1)

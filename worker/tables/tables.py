@@ -1,6 +1,7 @@
 """The keeper of a table partition: finds the room that a command is for, and answers."""
 
 import secrets
+import time
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -13,31 +14,88 @@ from ...shared.names import checked_chat
 from ...shared.records import FORMAT, ReplyTo, Seat, TableRecord, Turn, decode_table
 from ...shared.refusals import Refusal
 from ...shared.store import Call
-from ..keeper import Keeper
+from ..keeper import Context, Keeper, Watcher
 from . import seating
+from .logs import Logs
 from .referee import turn_ms
 from .room import Room
 
+# Among the names of what a batch must load, this and a table's id stand for its log.
+_LOG = "log:"
+# This far into a batch, a watch that would replay a log waits for the next.
+_REPLAYS_UNTIL_SECONDS = 0.2
+
 
 class Tables(Keeper[Room]):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._logs = Logs()
+
+    # Loading
+
     def concerns(self, command: Command) -> Iterable[str]:
         about = command.request if type(command) is commands.Ask else command
         table = getattr(about, "table", None)
-        return (table,) if table and type(command) is not commands.Gone else ()
+        if not table or type(command) is commands.Gone:
+            return ()
+        if type(about) is wire.Watch and about.after is not None:
+            room = self.residents.get(table)
+            if room is None or about.after < room.record.state.position.seq:
+                return (table, _LOG + table)
+        return (table,)
+
+    def missing(self, needed: set[str]) -> set[str]:
+        missing = super().missing(needed)
+        logs = {each for each in missing if each.startswith(_LOG)}
+        tables = self._logs.to_read(each.removeprefix(_LOG) for each in logs)
+        return missing - logs | super().missing(set(tables)) | {_LOG + each for each in tables}
 
     def reads(self, resident_id: str) -> list[Call]:
+        if resident_id.startswith(_LOG):
+            return self._logs.reads(resident_id.removeprefix(_LOG))
         key = keys.table(resident_id)
         return [
             ("GET", key),
             ("LRANGE", f"{key}:requests", 0, -1),
-            ("LRANGE", f"{key}:log", 0, -1),
-            ("GET", f"{key}:replay"),
             ("LRANGE", f"{key}:chat", 0, -1),
+            ("EXISTS", f"{key}:replay"),
         ]
 
+    def load(self, resident_id: str, replies: Sequence[Any]) -> None:
+        if resident_id.startswith(_LOG):
+            self._logs.in_hand[resident_id.removeprefix(_LOG)] = replies
+        else:
+            super().load(resident_id, replies)
+
     def restore(self, resident_id: str, replies: Sequence[Any]) -> Room | None:
-        record, *rest = replies
-        return Room(self.context, decode_table(record), *rest) if record else None
+        record, requests, chat, packed = replies
+        if not record:
+            return None
+        return Room(self.context, self._logs, decode_table(record), requests, chat, bool(packed))
+
+    # Between batches
+
+    @property
+    def has_leftovers(self) -> bool:
+        return bool(self._logs.waiting or self._logs.ended)
+
+    def take_leftovers(self) -> Sequence[tuple[str, Command]]:
+        for table in self._logs.ended & self._logs.in_hand.keys():
+            writes = self._logs.pack(table)
+            self._writes += writes
+            if writes and table in self.residents:
+                self._room(table).packed = True
+        return self._logs.take_waiting()
+
+    def drop_gateway(self, gateway: str, *, died: bool) -> None:
+        self._logs.forget_gateway(gateway)
+        super().drop_gateway(gateway, died=died)
+
+    def flush(self) -> list[Call]:
+        self._logs.in_hand.clear()
+        return super().flush()
+
+    # Commands
 
     def handle(self, sender: str, command: Command) -> None:
         if type(command) is commands.Ask:
@@ -45,6 +103,8 @@ class Tables(Keeper[Room]):
             reply = ReplyTo(sender, command.socket, request.id)
             if type(request) is wire.Act:
                 self._act(request, command.player.id, reply)
+            elif type(request) is wire.Watch:
+                self._watch(request, command, (sender, command.socket))
             else:
                 self._answer(request, command.player, reply)
             return
@@ -56,7 +116,7 @@ class Tables(Keeper[Room]):
             case commands.Present(socket, player, str(table)):
                 self._room(table).watch((sender, socket), player.id)
             case commands.Gone(socket, _, str(table)):
-                self._room(table).audience.remove((sender, socket))
+                self._unwatch(table, (sender, socket))
             case commands.OpenTable():
                 self._open(command)
             case commands.Relayed(table, request=wire.Rematch(table=played)):
@@ -122,15 +182,26 @@ class Tables(Keeper[Room]):
         else:
             room.turns.take(Turn(seat, act.prompt, act.action, act.value, receipt, reply=reply))
 
+    def _watch(self, watch: wire.Watch, ask: commands.Ask, watcher: Watcher) -> None:
+        room, logs = self._room(watch.table), self._logs
+        in_time = time.monotonic() - self.context.began < _REPLAYS_UNTIL_SECONDS
+        if watch.after is None or watch.after >= room.record.state.position.seq:
+            room.watch(watcher, ask.player.id, watch.id)
+        elif room.id in logs.in_hand and in_time:
+            room.watch(watcher, ask.player.id, watch.id, watch.after)
+        else:
+            logs.waiting[room.id, watcher] = ask
+
+    def _unwatch(self, table: str, watcher: Watcher) -> None:
+        self._logs.waiting.pop((table, watcher), None)
+        if room := self.find(table):
+            room.audience.remove(watcher)
+
     def _answer(self, request: wire.Request, player: wire.Player, reply: ReplyTo) -> None:
         watcher, receipt = (reply.gateway, reply.socket), f"{player.id}:{request.id}"
         match request:
-            case wire.Watch():
-                self._room(request.table).watch(watcher, player.id, request.id, request.after)
-                return
             case wire.Unwatch():
-                if watched := self.find(request.table):
-                    watched.audience.remove(watcher)
+                self._unwatch(request.table, watcher)
             case wire.Leave() | wire.Chat() | wire.Arrange() | wire.SeatBot() | wire.Start():
                 room = self._room(request.table)
                 if room.receipts.outcome(receipt) is None:
@@ -174,7 +245,7 @@ class Tables(Keeper[Room]):
                 host=order.host,
                 manual=order.manual,
             )
-            room = Room(context, record)
+            room = Room(context, self._logs, record)
             for seat in order.seats:
                 seat.away_since = context.clock.now if seat.player else None
             seating.reseat(room, order.seats)
