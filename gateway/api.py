@@ -81,7 +81,7 @@ class Api:
         record = await self.table_record(table)
         meta = keys.in_partition(keys.partition_of(table), "meta")
         paused = int(await self._store.call("HGET", meta, "paused") or 0)
-        update = record.update(see(record.state.position, (), None), 0, paused, room=True)
+        update = record.update(None, [], 0, paused, room=True)
         return {"table": table, "seq": update.seq, "view": update.view, "room": update.room}
 
     async def _replay(self, table: str, query: Mapping[str, str]) -> object:

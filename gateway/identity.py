@@ -5,15 +5,17 @@ import time
 from typing import Any, NamedTuple
 
 import jwt
+from jwt.utils import base64url_encode
 
 from ..shared import keys
 from ..shared.names import MAX_NAME_LENGTH, checked_name
 from ..shared.players import PlayerRecord
 from ..shared.refusals import Refusal
 from ..shared.settings import Settings
-from ..shared.wire import Player
+from ..shared.wire import Player, encode
 
 _AUDIENCE = "parlour"
+_JWT_HEADER = base64url_encode(b'{"alg":"HS256","typ":"JWT"}')
 # An embedding site cannot tell us whom it has dropped, so its users must keep coming through it.
 _EMBEDDED_SECONDS = 24 * 60 * 60
 _PLAYER_ID_LENGTH = 13
@@ -43,7 +45,11 @@ class Tokens:
             claims["epoch"] = held.epoch
         if held.expires:
             claims["exp"] = held.expires
-        return jwt.encode(claims, self._settings.secret or self.site_key, "HS256")
+        # PyJWT, which reads it back, would spend longer on this than the rest of a hello takes.
+        signed = _JWT_HEADER + b"." + base64url_encode(encode(claims))
+        secret = self._settings.secret or self.site_key
+        signature = hmac.digest(secret.encode(), signed, "sha256")
+        return (signed + b"." + base64url_encode(signature)).decode()
 
     def read(self, token: str) -> Pass:
         claims = _verified(token, self._settings.secret or self.site_key, ["name"], _AUDIENCE)

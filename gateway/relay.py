@@ -18,6 +18,7 @@ _SILENCE_SECONDS = 3
 # Longer than a failover takes, so that players ride one out with no error.
 _UNHELD_SECONDS = 8
 _MAX_WAITING_COMMANDS = 50_000
+_WRITE_EVERY_SECONDS = 0.004
 
 log = logging.getLogger(__name__)
 
@@ -90,6 +91,7 @@ class Relay:
         while True:
             await self._has_work.wait()
             self._has_work.clear()
+            began = time.monotonic()
             self._watch_again()
             waiting, self._waiting = self._waiting, {}
             calls = [
@@ -103,6 +105,9 @@ class Relay:
             for (partition, commands), reply in zip(waiting.items(), replies, strict=True):
                 if isinstance(reply, StoreError):
                     self._lost(partition, commands)
+            # Each write costs Redis a flush to disk, so a busy gateway spaces its writes out.
+            if (rest := began + _WRITE_EVERY_SECONDS - time.monotonic()) > 0:
+                await asyncio.sleep(rest)
 
     def _watch_again(self) -> None:
         if stale := {partition for partition in self._stale if self._accepts(partition)}:

@@ -25,6 +25,7 @@ from .relay import Relay
 
 _BEAT_SECONDS = 0.5
 _FAREWELL_SECONDS = 1
+_CHECKS_AT_ONCE = 500
 # Longer than Redis takes to restart, and well inside a player's grace.
 _CUT_OFF_SECONDS = 5
 
@@ -104,9 +105,7 @@ class Gateway:
             beating = group.create_task(self._beat(stop))
             while not stop.is_set():
                 await pause(stop, min(1, hub.settings.hello_seconds / 2))
-                now = time.monotonic()
-                for connection in list(self._connections):
-                    connection.check(now)
+                await self._check_connections()
                 hub.addresses.forget_idle()
             server.close()
             # The workers are not told who is leaving. They see this gateway lapse instead, and
@@ -117,6 +116,14 @@ class Gateway:
             await beating
         with contextlib.suppress(StoreError):
             await hub.store.call("ZREM", keys.GATEWAYS, self.id)
+
+    async def _check_connections(self) -> None:
+        for count, connection in enumerate(list(self._connections)):
+            if count % _CHECKS_AT_ONCE == 0:
+                await asyncio.sleep(0)
+                now = time.monotonic()
+            if connection in self._connections:
+                connection.check(now)
 
     def _close_all(self, reason: str) -> None:
         for connection in list(self._connections):

@@ -23,8 +23,11 @@ _PLAYER_ID = re.compile(r"p[a-z0-9]{13}")
 
 
 def spelt(number: int, length: int) -> str:
-    base = len(_ALPHABET)
-    return "".join(_ALPHABET[number // base**place % base] for place in range(length))
+    word = ""
+    for _ in range(length):
+        number, digit = divmod(number, len(_ALPHABET))
+        word += _ALPHABET[digit]
+    return word
 
 
 def random_id(length: int) -> str:

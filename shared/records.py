@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from . import keys, wire
 from .engine.play import TableState
-from .engine.views import Seen, labels_for
+from .engine.views import Event, labels_for, view_for
 from .rules.description import Zone
 from .rules.dice import seed_hash
 from .store import Call
@@ -127,9 +127,11 @@ class TableRecord(Struct, omit_defaults=True):
             None if viewer is None else self.rematch,
         )
 
-    def update(self, seen: Seen, after: int, paused: int, *, room: bool) -> wire.Update:
-        """What a viewer has seen, with the deadlines turned into ordinary time."""
-        view, viewer = seen.view, seen.view["seat"]
+    def update(
+        self, viewer: int | None, events: list[Event], after: int, paused: int, *, room: bool
+    ) -> wire.Update:
+        """The viewer's view with these events, and the deadlines turned into ordinary time."""
+        view = view_for(self.state.position, viewer)
         if self.turn_ms and not self.paused:
             deadlines = view["deadlines"] = {
                 index: seat.deadline + paused
@@ -140,7 +142,7 @@ class TableRecord(Struct, omit_defaults=True):
                 view["prompt"]["deadline"] = deadlines[viewer]
         seq = self.state.position.seq
         return wire.Update(
-            self.id, after, seq, seen.events, view, self.room_for(viewer) if room else None
+            self.id, after, seq, events, view, self.room_for(viewer) if room else None
         )
 
 

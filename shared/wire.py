@@ -25,7 +25,7 @@ Fate: TypeAlias = Literal["won", "lost", "drawn"]
 encode = msgspec.json.Encoder().encode
 
 
-class Player(Struct, frozen=True, omit_defaults=True):
+class Player(Struct, frozen=True, omit_defaults=True, gc=False):
     id: str
     name: str
     account: bool = False
@@ -304,6 +304,11 @@ class Chatter(_Message, tag="chat"):
 
 
 Message: TypeAlias = Ok | Update | Error | Matched | NewStanding | Listing | Chatter
+
+
+def as_answer(frame: bytes, request_id: str) -> bytes:
+    """An encoded message that has no `id`, with one. That is quicker than encoding it again."""
+    return b'%b,"id":%b}' % (frame[:-1], encode(request_id))
 
 
 def error_for(request_id: str | None, refusal: Refusal) -> Error:

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from ..shared import keys
@@ -19,7 +20,6 @@ from .clock import PartitionClock
 from .jobs import Job
 from .links import Links
 from .outbox import Outbox
-from .receipts import Receipts
 
 # A gateway's id and one of its sockets.
 Watcher: TypeAlias = tuple[str, int]
@@ -64,14 +64,12 @@ class Context:
 class Resident:
     """A table, or a player in the lobby."""
 
-    __slots__ = ("armed", "id", "receipts", "used")
+    __slots__ = ("armed", "id")
 
-    def __init__(self, resident_id: str, receipts: Receipts) -> None:
+    def __init__(self, resident_id: str) -> None:
         self.id = resident_id
-        self.receipts = receipts
         # When its stored timer fires; None if it has none, and NEVER if that is not known.
         self.armed: int | None = NEVER
-        self.used = 0
 
     def watched(self) -> bool:
         return False
@@ -103,6 +101,8 @@ class Keeper(ABC, Generic[R]):
         self.next_timer = 0
         self._timers = keys.in_partition(context.partition, "timers")
         self._touched: dict[str, R] = {}
+        # When each was last used, earliest first.
+        self._unwatched: dict[str, int] = {}
         self._unreadable: set[str] = set()
         self._writes: list[Call] = []
 
@@ -185,23 +185,25 @@ class Keeper(ABC, Generic[R]):
 
     def evict(self) -> None:
         idle = self.context.clock.now - _IDLE_MS
-        for resident in [each for each in self.residents.values() if each.used < idle]:
-            if not resident.watched() and resident.id not in self._touched:
-                self.residents.pop(resident.id).discard()
+        for resident_id, _ in list(takewhile(lambda each: each[1] < idle, self._unwatched.items())):
+            if resident_id not in self._touched:
+                del self._unwatched[resident_id]
+                self.residents.pop(resident_id).discard()
 
     def flush(self) -> list[Call]:
         """Settle every resident that the batch touched, and return what to store."""
         now = self.context.clock.now
         while self._touched:
             _, resident = self._touched.popitem()
-            resident.used = now
             try:
                 due = resident.settle()
             except Exception:
                 log.exception("%s could not be settled.", resident.id)
                 due = now + _RETRY_MS
             self._writes += resident.writes()
-            self._writes += resident.receipts.writes(now)
+            self._unwatched.pop(resident.id, None)
+            if not resident.watched():
+                self._unwatched[resident.id] = now
             # A timer that fires early does no harm, so one is only ever moved forward by firing.
             # That spares most moves a write.
             if due is None and resident.armed is not None:

@@ -1,9 +1,7 @@
 """The requests that a table or a player has recently granted, so that a repeat does nothing."""
 
-from array import array
-from bisect import bisect_right
 from collections.abc import Iterable
-from itertools import islice
+from itertools import dropwhile
 
 import msgspec
 
@@ -12,50 +10,64 @@ from ..shared.store import Call
 
 KEEP_MS = 10 * 60 * 1000
 _SLACK_MS = 60 * 1000
+_MOST_SEARCHED_BYTES = 4096
 
-_decode = msgspec.json.Decoder(tuple[int, str, str]).decode
+_decode = msgspec.json.Decoder(tuple[str, int, str]).decode
 
 
 class Receipts:
-    """Stored as a list of `[time, request, outcome]`, oldest first."""
+    """Stored as a list of `[request, time, outcome]`, oldest first."""
 
-    __slots__ = ("_kept_until", "_key", "_outcomes", "_times", "_unsaved")
+    __slots__ = ("_earlier", "_kept_until", "_latest", "_unsaved")
 
-    def __init__(self, key: str, stored: Iterable[bytes] = ()) -> None:
-        self._key = key
-        # In step with each other. A tuple for each request would take twice the memory.
-        self._outcomes: dict[str, str] = {}
-        self._times = array("q")
+    def __init__(self, stored: Iterable[bytes] = ()) -> None:
         self._unsaved: tuple[bytes, ...] = ()
         self._kept_until = 0
-        for at, request, outcome in map(_decode, stored):
-            self._note(request, at, outcome)
+        self._start_from(stored)
 
-    def _note(self, request: str, at: int, outcome: str) -> None:
-        if request not in self._outcomes:
-            self._times.append(at)
-        self._outcomes[request] = outcome
+    def _start_from(self, lines: Iterable[bytes]) -> None:
+        # A line for each. That is a third of a dict's memory, but too slow to search when long.
+        self._latest = b""
+        self._earlier: dict[str, bytes] | None = None
+        for line in lines:
+            self._note(line)
+
+    def _note(self, line: bytes) -> None:
+        self._latest += b"\n" + line
+        if len(self._latest) > _MOST_SEARCHED_BYTES:
+            self._earlier = self._earlier or {}
+            self._earlier |= {_decode(each)[0]: each for each in self._latest.split(b"\n")[1:]}
+            self._latest = b""
 
     def outcome(self, request: str) -> str | None:
         """What was noted when the request was granted, or None if it was not."""
-        return self._outcomes.get(request)
+        found = self._latest.find(b"\n[" + wire.encode(request))
+        if found >= 0:
+            return _decode(self._latest[found + 1 :].partition(b"\n")[0])[2]
+        if self._earlier and request in self._earlier:
+            return _decode(self._earlier[request])[2]
+        return None
 
     def grant(self, request: str, now: int, outcome: str = "") -> None:
-        self._note(request, now, outcome)
-        self._unsaved += (wire.encode((now, request, outcome)),)
+        line = wire.encode((request, now, outcome))
+        self._note(line)
+        self._unsaved += (line,)
 
-    def writes(self, now: int) -> list[Call]:
+    def writes(self, owner: str, now: int) -> list[Call]:
+        """`owner` is the key of the table or player."""
         if not self._unsaved:
             return []
-        writes: list[Call] = [("RPUSH", self._key, each) for each in self._unsaved]
+        key = f"{owner}:requests"
+        writes: list[Call] = [("RPUSH", key, each) for each in self._unsaved]
         self._unsaved = ()
         if self._kept_until >= now + KEEP_MS:
             return writes
         # The list's life is extended and its old entries dropped once a minute, not once a move.
         self._kept_until = now + KEEP_MS + _SLACK_MS
-        writes.append(("PEXPIRE", self._key, KEEP_MS + _SLACK_MS))
-        if old := bisect_right(self._times, now - KEEP_MS):
-            self._outcomes = dict(islice(self._outcomes.items(), old, None))
-            del self._times[:old]
-            writes.append(("LTRIM", self._key, -len(self._outcomes), -1))
+        writes.append(("PEXPIRE", key, KEEP_MS + _SLACK_MS))
+        lines = [*(self._earlier or {}).values(), *self._latest.split(b"\n")[1:]]
+        recent = list(dropwhile(lambda line: _decode(line)[1] <= now - KEEP_MS, lines))
+        if len(recent) < len(lines):
+            self._start_from(recent)
+            writes.append(("LTRIM", key, -len(recent), -1))
         return writes

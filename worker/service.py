@@ -23,6 +23,7 @@ _BEAT_SECONDS = 0.8
 # Gateways beat twice a second. Clocks stop once the last has been silent this long.
 _GATEWAY_SILENCE_MS = 1200
 _ENTRIES_AT_ONCE = 200
+_COMMIT_EVERY_SECONDS = 0.004
 
 log = logging.getLogger(__name__)
 
@@ -139,10 +140,7 @@ class Worker:
             if beat or each in active or each in timed or self._until_timer(each) <= 0
         ]
         await self._load(working)
-        began = time.monotonic()
-        for partition in working:
-            partition.apply(began)
-        await self._deliver(await self._commit(working, beat=beat))
+        await self._apply(working, beat=beat)
 
     def _until_timer(self, partition: Partition) -> float:
         """Seconds until a partition should look at the clock."""
@@ -174,11 +172,29 @@ class Worker:
         for keeper, resident, calls in wanted:
             keeper.load(resident, list(islice(replies, len(calls))))
 
-    async def _commit(self, working: list[Partition], *, beat: bool) -> list[Partition]:
-        """Returns the partitions whose commit stands."""
-        replies = await self._store.attempt([each.commit(beat=beat) for each in working])
+    async def _apply(self, working: list[Partition], *, beat: bool) -> None:
+        """In a long batch, Redis stores the first partitions while the rest are being applied."""
+        began = last_sent = time.monotonic()
+        commits: dict[Partition, Call] = {}
+        under_way = []
+        try:
+            for partition in working:
+                if commits and time.monotonic() - last_sent > _COMMIT_EVERY_SECONDS:
+                    under_way.append(asyncio.create_task(self._commit(commits)))
+                    await asyncio.sleep(0)
+                    commits, last_sent = {}, time.monotonic()
+                partition.apply(began)
+                commits[partition] = partition.commit(beat=beat)
+            await self._commit(commits)
+        finally:
+            for failure in await asyncio.gather(*under_way, return_exceptions=True):
+                if failure:
+                    raise failure
+
+    async def _commit(self, commits: dict[Partition, Call]) -> None:
+        replies = await self._store.attempt(list(commits.values()))
         stored, lost = [], []
-        for partition, reply in zip(working, replies, strict=True):
+        for partition, reply in zip(commits, replies, strict=True):
             if reply is None or isinstance(reply, StoreError):
                 lost.append(partition.name)
                 why = reply or "the lease or the fence has changed"
@@ -191,7 +207,7 @@ class Worker:
                 self._aside.start(partition.context.jobs.pop())
         if lost:
             log.warning("Letting go of partition %s: %s", ", ".join(lost), why)
-        return stored
+        await self._deliver(stored)
 
     async def _deliver(self, partitions: list[Partition]) -> None:
         """Post committed mail. What a full Redis refuses waits for the next commit."""

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from ..shared.engine import play
 from ..shared.engine.position import Result
 from ..shared.engine.sight import as_json, sight_of
-from ..shared.engine.views import events_for, see
+from ..shared.engine.views import events_for, view_for
 from ..shared.refusals import Refusal
 from ..shared.rules.actions import Move, PickCards
 from ..shared.rules.bots import Bot, Sight
@@ -61,7 +61,7 @@ class LocalTable:
         return self.state.position.zones[zone]
 
     def view(self, seat: int | None) -> dict[str, Any]:
-        view: dict[str, Any] = as_json(see(self.state.position, (), seat).view)
+        view: dict[str, Any] = as_json(view_for(self.state.position, seat))
         return view
 
     def events(self, seat: int | None) -> list[Any]:

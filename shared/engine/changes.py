@@ -1,5 +1,6 @@
 """How each effect changes a position. Live play and replay both come through here."""
 
+from functools import lru_cache
 from typing import TypeAlias, TypeVar
 
 from msgspec import Struct
@@ -102,17 +103,30 @@ def _written(rows: tuple[str, ...], row: int, col: int, letter: str) -> tuple[st
     return (*rows[:row], rows[row][:col] + letter + rows[row][col + 1 :], *rows[row + 1 :])
 
 
+@lru_cache(maxsize=256)
+def _laid_out(zones: tuple[tuple[str, bool, str], ...], seats: int) -> dict[str, int]:
+    """Who may see each zone. All tables that are laid out alike share the answer."""
+    visible = {}
+    for name, per_seat, audience in zones:
+        for seat in range(seats if per_seat else 1):
+            audiences = {"all": EVERYONE, "owner": viewers([seat]), "none": NOBODY}
+            visible[f"{name}:{seat}" if per_seat else name] = audiences[audience]
+    return visible
+
+
 def _set_up(position: Position, setup: effects.Setup) -> None:
     position.status, position.seats = "playing", setup.seats
-    position.visible, position.played_by = {}, {}
-    for zone in setup.zones:
-        for seat in range(setup.seats if zone.per_seat else 1):
-            name = f"{zone.name}:{seat}" if zone.per_seat else zone.name
-            position.zones[name] = tuple(setup.deck) if name == "deck" else ()
-            audiences = {"all": EVERYONE, "owner": viewers([seat]), "none": NOBODY}
-            position.visible[name] = audiences[zone.visible]
-            if zone.layout == "trick":
-                position.played_by[name] = (None,) * len(position.zones[name])
+    zones = tuple((zone.name, zone.per_seat, zone.visible) for zone in setup.zones)
+    position.visible = _laid_out(zones, setup.seats)
+    position.zones = {
+        name: tuple(setup.deck) if name == "deck" else () for name in position.visible
+    }
+    tricks = {zone.name for zone in setup.zones if zone.layout == "trick"}
+    position.played_by = {
+        name: (None,) * len(cards)
+        for name, cards in position.zones.items()
+        if name.partition(":")[0] in tricks
+    }
 
 
 def _set_faces(position: Position, zone: str, seen: tuple[int, ...]) -> None:
@@ -164,11 +178,11 @@ def _move(position: Position, effect: effects.MoveCards) -> Exposure:
         stay = _bottom_of_top(held, effect)
         zones[source], cards = held[:stay], held[stay:]
     else:
-        top_down, cards = list(held[::-1]), tuple(effect.cards)
-        for card in cards:
+        top_down, cards = list(held[::-1]), ()
+        for card in effect.cards:
             if card not in top_down:
                 raise fault(effect, "cards", f"{card!r} is not in {source}")
-            top_down.remove(card)
+            cards += (top_down.pop(top_down.index(card)),)
         zones[source] = tuple(top_down[::-1])
     zones[to] += cards
     return Exposure(effect, cards, (position.visible[source] | position.visible[to],) * len(cards))

@@ -9,7 +9,7 @@ import msgspec
 from ..rules.bots import Sight
 from .log import replay
 from .position import Position
-from .views import Event, events_for, see
+from .views import Event, events_for, view_for
 
 
 def as_json(value: Any) -> Any:
@@ -21,7 +21,7 @@ def sight_of(
     position: Position, options: Mapping[str, Any], seat: int, events: list[Event], random: Random
 ) -> Sight:
     """`events` are all that the seat has been sent, already plain JSON."""
-    view = as_json(see(position, (), seat).view)
+    view = as_json(view_for(position, seat))
     return Sight(position.seats, dict(options), view, events, random)
 
 

@@ -1,6 +1,6 @@
 """The only place that decides what a viewer is told. A `seat` of None is a spectator."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
@@ -14,7 +14,6 @@ from .position import EVERYONE, Position, viewer_bit
 View: TypeAlias = dict[str, Any]
 Event: TypeAlias = Any
 
-_ADDRESSED = (effects.Say, effects.Info, effects.Show, effects.Sheet)
 _PUBLIC = {
     *(effects.Decorate, effects.Teams, effects.Award, effects.Finish, effects.Abandon),
     *(effects.NewGrid, effects.Place, effects.Mark),
@@ -28,7 +27,7 @@ class Seen(NamedTuple):
 
 def see(position: Position, facts: Iterable[Fact], seat: int | None) -> Seen:
     """One viewer's view of a position, and of the facts that led to it."""
-    return Seen(_view(position, seat), events_for(facts, seat))
+    return Seen(view_for(position, seat), events_for(facts, seat))
 
 
 def see_all(position: Position, facts: Iterable[Fact]) -> Seen:
@@ -52,7 +51,12 @@ def events_for(facts: Iterable[Fact], seat: int | None) -> list[Event]:
         if type(fact) is Exposure:
             if event := _cards_event(fact, seat):
                 events.append(event)
-        elif isinstance(fact, _ADDRESSED):
+        elif (
+            type(fact) is effects.Say
+            or type(fact) is effects.Info
+            or type(fact) is effects.Show
+            or type(fact) is effects.Sheet
+        ):
             if fact.to is None or seat in fact.to:
                 events.append(fact)
         elif type(fact) in _PUBLIC:
@@ -75,6 +79,12 @@ def labels_for(position: Position, seat: int | None) -> dict[str, Text]:
 
 def _addressed(audience: effects.Audience, seat: int | None) -> bool:
     return audience is None or seat in audience
+
+
+def _shown(
+    displays: Mapping[str, effects.Show | effects.Sheet], seat: int | None
+) -> dict[str, effects.Show | effects.Sheet]:
+    return {name: it for name, it in displays.items() if it.to is None or seat in it.to}
 
 
 def _visible(cards: tuple[str, ...], viewers: tuple[int, ...], bit: int) -> Sequence[str]:
@@ -102,7 +112,7 @@ def _zones(position: Position, seat: int | None) -> dict[str, dict[str, Any]]:
     return zones
 
 
-def _view(position: Position, seat: int | None) -> View:
+def view_for(position: Position, seat: int | None) -> View:
     prompt = None if seat is None else position.prompts.get(seat)
     view: View = {
         "status": position.status,
@@ -115,10 +125,10 @@ def _view(position: Position, seat: int | None) -> View:
         "decorations": position.decorations,
         "prompt": prompt and {"id": prompt.id, "text": prompt.text, "actions": prompt.actions},
     }
-    for kind, displays in (("shows", position.shows), ("sheets", position.sheets)):
-        for name, display in displays.items():
-            if display.to is None or seat in display.to:
-                view.setdefault(kind, {})[name] = display
+    if position.shows and (shows := _shown(position.shows, seat)):
+        view["shows"] = shows
+    if position.sheets and (sheets := _shown(position.sheets, seat)):
+        view["sheets"] = sheets
     if position.teams:
         view["teams"] = position.teams
     if position.grid:
@@ -130,13 +140,13 @@ def _view(position: Position, seat: int | None) -> View:
 
 def _cards_event(fact: Exposure, seat: int | None) -> Event | None:
     effect, cards = fact.effect, fact.cards
-    if isinstance(effect, effects.MoveCards):
+    if type(effect) is effects.MoveCards:
         event = {"effect": "move", "from": effect.source, "to": effect.to, "count": len(cards)}
         if seen := _visible(cards, fact.viewers, viewer_bit(seat)):
             event["cards"] = seen
         if effect.face:
             event["face"] = effect.face
         return event
-    if _addressed(effect.to, seat):
+    if isinstance(effect, effects.Reveal) and _addressed(effect.to, seat):
         return {"effect": "reveal", "zone": effect.zone, "cards": cards}
     return None

@@ -1,3 +1,5 @@
+import pytest
+
 from parlour.shared.commands import Resync, decode_parcel
 from parlour.worker.outbox import Outbox
 from parlour.worker.receipts import KEEP_MS, Receipts
@@ -39,8 +41,20 @@ def test_a_partition_that_was_rolled_back_is_still_heard():
 
 
 def test_receipts_are_dropped_after_ten_minutes():
-    receipts = Receipts("key")
+    receipts = Receipts()
     receipts.grant("old", 0)
     receipts.grant("new", KEEP_MS, "outcome")
-    assert receipts.writes(KEEP_MS + 1)[-1] == ("LTRIM", "key", -1, -1)
+    assert receipts.writes("key", KEEP_MS + 1)[-1] == ("LTRIM", "key:requests", -1, -1)
     assert (receipts.outcome("old"), receipts.outcome("new")) == (None, "outcome")
+
+
+@pytest.mark.parametrize("others", [0, 1000])
+def test_a_receipt_answers_for_its_own_request_and_no_lookalike(others):
+    granted = ['a",1,""]\n["b', "ab", "é", *map(str, range(others))]
+    receipts = Receipts()
+    for request in granted:
+        receipts.grant(request, 0, request)
+    reloaded = Receipts(call[2] for call in receipts.writes("key", 0) if call[0] == "RPUSH")
+    for each in (receipts, reloaded):
+        assert [each.outcome(request) for request in granted] == granted
+        assert not any(each.outcome(other) is not None for other in ("a", "b", "abc", "", 'a"'))

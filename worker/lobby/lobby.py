@@ -24,6 +24,7 @@ class Lobby(Keeper[Member | Claim]):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self.queues = Queues(self)
+        self._withdraw = self.queues.withdraw
 
     # Loading
 
@@ -71,8 +72,7 @@ class Lobby(Keeper[Member | Claim]):
         if resident_id.startswith(INVITATION):
             return Claim(resident_id, stored and stored.decode())
         record = decode_player(stored) if stored else PlayerRecord(FORMAT, resident_id)
-        receipts = Receipts(f"{keys.player(resident_id)}:requests", replies[1])
-        return Member(self.context, record, receipts, self.queues.withdraw)
+        return Member(self.context, record, Receipts(replies[1]), self._withdraw)
 
     # For the lobby's parts
 

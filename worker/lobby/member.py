@@ -21,13 +21,13 @@ class Claim(Resident):
     __slots__ = ("value",)
 
     def __init__(self, claim_id: str, value: str | None) -> None:
-        super().__init__(claim_id, Receipts(""))
+        super().__init__(claim_id)
         self.value = value
         self.armed = None
 
 
 class Member(Resident):
-    __slots__ = ("_away_since", "_context", "_lapse", "changed", "record", "watchers")
+    __slots__ = ("_away_since", "_context", "_lapse", "changed", "receipts", "record", "watchers")
 
     def __init__(
         self,
@@ -36,7 +36,8 @@ class Member(Resident):
         receipts: Receipts,
         lapse: Callable[["Member"], None],
     ) -> None:
-        super().__init__(record.id, receipts)
+        super().__init__(record.id)
+        self.receipts = receipts
         self.record = record
         #: Each socket of the player, and whether it has asked for standings.
         self.watchers: dict[Watcher, bool] = {}
@@ -90,10 +91,12 @@ class Member(Resident):
         return due
 
     def writes(self) -> list[Call]:
-        if not self.changed:
-            return []
-        self.changed = False
-        record, key = self.record, keys.player(self.id)
+        key, changed, self.changed = keys.player(self.id), self.changed, False
+        receipts = self.receipts.writes(key, self._context.clock.now)
+        return self._storing(key) + receipts if changed else receipts
+
+    def _storing(self, key: str) -> list[Call]:
+        record = self.record
         played = bool(record.stats or record.bot_stats)
         if record.has_account or record.barred or record.epoch or record.ticket or record.tables:
             store: Call = ("SET", key, wire.encode(record))

@@ -14,11 +14,10 @@ _decode = msgspec.json.Decoder(wire.ChatLine).decode
 
 
 class Chat:
-    __slots__ = ("_key", "_unsaved", "lines")
+    __slots__ = ("_unsaved", "lines")
 
-    def __init__(self, key: str, stored: Sequence[bytes]) -> None:
+    def __init__(self, stored: Sequence[bytes]) -> None:
         self.lines = [_decode(line) for line in stored]
-        self._key = key
         self._unsaved = 0
 
     def add(self, player: wire.Player, seat: int | None, text: str, at: int) -> wire.ChatLine:
@@ -27,12 +26,13 @@ class Chat:
         self._unsaved += 1
         return self.lines[-1]
 
-    def writes(self) -> list[Call]:
+    def writes(self, table_key: str) -> list[Call]:
         if not self._unsaved:
             return []
+        key = f"{table_key}:chat"
         fresh, self._unsaved = self.lines[-self._unsaved :], 0
         return [
-            ("RPUSH", self._key, *map(wire.encode, fresh)),
-            ("LTRIM", self._key, -_KEPT_LINES, -1),
-            ("EXPIRE", self._key, _KEPT_SECONDS),
+            ("RPUSH", key, *map(wire.encode, fresh)),
+            ("LTRIM", key, -_KEPT_LINES, -1),
+            ("EXPIRE", key, _KEPT_SECONDS),
         ]

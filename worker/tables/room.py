@@ -24,7 +24,7 @@ _PACKED_WITHIN_MS = 10 * 60 * 1000
 class Room(Resident):
     __slots__ = (
         *("_called", "_calm", "_changed", "_expiring", "_key", "_logs", "_stand_ins", "_unsaved"),
-        *("audience", "chat", "context", "packed", "record", "referee", "turns"),
+        *("audience", "chat", "context", "packed", "receipts", "record", "referee", "turns"),
     )
 
     def __init__(
@@ -36,14 +36,15 @@ class Room(Resident):
         chat: Sequence[bytes] = (),
         packed: bool = False,
     ) -> None:
-        key = self._key = keys.table(record.id)
-        super().__init__(record.id, Receipts(f"{key}:requests", requests))
+        super().__init__(record.id)
+        self._key = keys.table(record.id)
+        self.receipts = Receipts(requests)
         self.context = context
         self.record = record
         #: Whether its log is, as it will be soon after the game's end.
         self.packed = packed
         self.audience = Audience(context, record)
-        self.chat = Chat(f"{key}:chat", chat)
+        self.chat = Chat(chat)
         self.referee = Referee(record, context.site.settings, context.clock.loaded_at)
         self.turns = Turns(self)
         self._stand_ins = StandIns(self)
@@ -184,11 +185,12 @@ class Room(Resident):
         del self.turns, self._stand_ins
 
     def writes(self) -> list[Call]:
-        writes = self.chat.writes()
+        key = self._key
+        writes = self.chat.writes(key) + self.receipts.writes(key, self.context.clock.now)
         if not self._changed:
             return writes
         self._changed, unsaved, self._unsaved = False, self._unsaved, ()
-        key, record = self._key, wire.encode(self.record)
+        record = wire.encode(self.record)
         for line in unsaved:
             writes.append(("RPUSH", f"{key}:log", line))
         if not self.record.state.position.over:

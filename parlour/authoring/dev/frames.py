@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Raw
 
 from ...shared import wire
-from ...shared.engine.views import Seen, events_for, see
+from ...shared.engine.views import events_for
 from ...shared.records import FORMAT, Seat, TableRecord
 from .bench import TABLE, Bench
 
@@ -36,7 +36,7 @@ def update_for(bench: Bench, seat: int | None, after: int) -> wire.Update:
         for step in bench.steps[after:]
         for event in events_for(step.facts, seat)
     ]
-    return record.update(Seen(see(position, (), seat).view, events), after, 0, room=True)
+    return record.update(seat, events, after, 0, room=True)
 
 
 def overview(bench: Bench) -> dict[str, Any]:
