@@ -85,6 +85,9 @@ class Gateway:
         except StoreError as error:
             raise unreachable(hub.store, error) from error
 
+    def load(self) -> int:
+        return len(self._connections)
+
     @property
     def has_workers(self) -> bool:
         return self.hub.relay.has_heard(keys.partition_names(self.hub.partitions))

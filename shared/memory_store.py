@@ -20,6 +20,9 @@ class MemoryStore(SingleStore):
     async def attempt(self, calls: Sequence[Call]) -> list[Any]:
         return await super().attempt([await self._unflagged(call) for call in calls])
 
+    async def attempt_at_once(self, calls: Sequence[Call]) -> list[Any]:
+        return await self.attempt(calls)
+
     def snapshot(self) -> Callable[[], "MemoryStore"]:
         """Every key at this instant. The result makes a store of them, in any thread."""
         with self._server.lock:

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncGenerator, Callable, Sequence
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
 from typing import Any
 
 from .single_store import Endpoint, abandon, poll
@@ -29,9 +29,15 @@ class SentinelStore(Store):
         self._following: asyncio.Task[None] | None = None
 
     async def attempt(self, calls: Sequence[Call]) -> list[Any]:
+        return await self._on_primary(lambda primary: primary.attempt(calls))
+
+    async def attempt_at_once(self, calls: Sequence[Call]) -> list[Any]:
+        return await self._on_primary(lambda primary: primary.attempt_at_once(calls))
+
+    async def _on_primary(self, work: Callable[[Store], Awaitable[list[Any]]]) -> list[Any]:
         primary = await self._current()
         try:
-            return await primary.attempt(calls)
+            return await work(primary)
         finally:
             if primary is not self._primary:
                 await primary.close()

@@ -17,6 +17,7 @@ Endpoint: TypeAlias = tuple[str, int]
 
 MOST_CONNECTIONS = 32
 _POLL_SECONDS = 1.5
+_FEWEST_IN_A_TRANSACTION = 4
 _LINK_ERRORS = (exceptions.RedisError, OSError)
 # Its stub describes a tuple of one word, though it takes any number.
 _pack: Callable[[Any], bytes] = hiredis.pack_command
@@ -32,22 +33,21 @@ class SingleStore(Store):
         self._slots = asyncio.Semaphore(most_connections)
 
     async def attempt(self, calls: Sequence[Call]) -> list[Any]:
-        if not calls:
-            return []
-        try:
-            async with asyncio.timeout(TIMEOUT_SECONDS), self._slots:
-                connection = self._idle.pop() if self._idle else self._connection()
-                try:
-                    replies = await self._exchange(connection, calls)
-                except BaseException:
-                    await connection.disconnect(nowait=True)
-                    raise
-                self._idle.append(connection)
-                return replies
-        except _LINK_ERRORS as error:
-            # If one connection has broken, the idle ones probably have too.
-            await self.close()
-            raise StoreError(str(error) or "no reply in time") from error
+        return await self._respell(calls, await self._pipeline(calls))
+
+    async def attempt_at_once(self, calls: Sequence[Call]) -> list[Any]:
+        """Redis reads a pipeline 16 KB at a time and flushes after each, but not in a `MULTI`."""
+        if len(calls) < _FEWEST_IN_A_TRANSACTION:
+            return await self.attempt(calls)
+        opened, *queued, replies = await self._pipeline([("MULTI",), *calls, ("EXEC",)])
+        if isinstance(opened, StoreError):
+            # This user may not, so each call has run by itself.
+            return await self._respell(calls, queued)
+        if isinstance(replies, StoreError):
+            # None has run. A full Redis queues nothing, though it would run some scripts.
+            return await self.attempt(calls)
+        replies = [_refusal(it) if isinstance(it, Exception) else it for it in replies]
+        return await self._respell(calls, replies)
 
     async def listen(self, channel: str, silence: float) -> AsyncGenerator[bytes | None, None]:
         connection = self._connection()
@@ -74,28 +74,56 @@ class SingleStore(Store):
         connection: AbstractConnection = self._pool.make_connection()  # type: ignore[no-untyped-call]
         return connection
 
-    async def _exchange(self, connection: AbstractConnection, calls: Sequence[Call]) -> list[Any]:
-        await connection.send_packed_command(b"".join(map(_pack, calls)))
-        replies: list[Any] = []
-        forgotten = []
-        for index in range(len(calls)):
-            try:
-                replies.append(await connection.read_response())
-            except exceptions.ResponseError as error:
-                replies.append(StoreError(str(error)))
-                replies[-1].__cause__ = error
-                if isinstance(error, exceptions.NoScriptError):
-                    forgotten.append(index)
+    async def _pipeline(self, calls: Sequence[Call]) -> list[Any]:
+        if not calls:
+            return []
+        try:
+            async with asyncio.timeout(TIMEOUT_SECONDS), self._slots:
+                connection = self._idle.pop() if self._idle else self._connection()
+                try:
+                    replies = await _exchange(connection, calls)
+                except BaseException:
+                    await connection.disconnect(nowait=True)
+                    raise
+                self._idle.append(connection)
+                return replies
+        except _LINK_ERRORS as error:
+            # If one connection has broken, the idle ones probably have too.
+            await self.close()
+            raise StoreError(str(error) or "no reply in time") from error
+
+    async def _respell(self, calls: Sequence[Call], replies: list[Any]) -> list[Any]:
+        """Send the text of each script that Redis had forgotten, and so did not run."""
+        forgotten = [
+            index
+            for index, reply in enumerate(replies)
+            if type(reply) is StoreError and isinstance(reply.__cause__, exceptions.NoScriptError)
+        ]
         if forgotten:
-            # Those scripts did not run, so sending their text cannot run them twice.
             spelt_out = [
                 ("EVAL", Script.named_by(calls[index]).source, *calls[index][2:])
                 for index in forgotten
             ]
-            again = await self._exchange(connection, spelt_out)
-            for index, reply in zip(forgotten, again, strict=True):
+            for index, reply in zip(forgotten, await self._pipeline(spelt_out), strict=True):
                 replies[index] = reply
         return replies
+
+
+async def _exchange(connection: AbstractConnection, calls: Sequence[Call]) -> list[Any]:
+    await connection.send_packed_command(b"".join(map(_pack, calls)))
+    replies = []
+    for _ in calls:
+        try:
+            replies.append(await connection.read_response())
+        except exceptions.ResponseError as error:
+            replies.append(_refusal(error))
+    return replies
+
+
+def _refusal(error: Exception) -> StoreError:
+    refusal = StoreError(str(error))
+    refusal.__cause__ = error
+    return refusal
 
 
 async def poll(

@@ -72,6 +72,10 @@ class Store(ABC):
     @abstractmethod
     async def close(self) -> None: ...
 
+    async def attempt_at_once(self, calls: Sequence[Call]) -> list[Any]:
+        """Like `attempt`, for large writes, which a store may be able to flush to disk as one."""
+        return await self.attempt(calls)
+
     async def run(self, calls: Sequence[Call]) -> list[Any]:
         """Like `attempt`, but any refusal is raised."""
         replies = await self.attempt(calls)

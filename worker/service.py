@@ -23,7 +23,6 @@ _BEAT_SECONDS = 0.8
 # Gateways beat twice a second. Clocks stop once the last has been silent this long.
 _GATEWAY_SILENCE_MS = 1200
 _ENTRIES_AT_ONCE = 200
-_COMMIT_EVERY_SECONDS = 0.004
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +37,10 @@ class Worker:
         self._aside = Aside(self.id, store, settings)
         self._next_roster = self._next_beat = 0.0
         metrics.PARTITIONS.set_function(lambda: len(self.held))
+
+    def load(self) -> int:
+        """How many tables and players are in memory."""
+        return sum(len(each.keeper.residents) for each in self.held.values())
 
     async def start(self) -> None:
         self._shelf.prepare()
@@ -140,7 +143,10 @@ class Worker:
             if beat or each in active or each in timed or self._until_timer(each) <= 0
         ]
         await self._load(working)
-        await self._apply(working, beat=beat)
+        began = time.monotonic()
+        for partition in working:
+            partition.apply(began)
+        await self._deliver(await self._commit(working, beat=beat))
 
     def _until_timer(self, partition: Partition) -> float:
         """Seconds until a partition should look at the clock."""
@@ -172,29 +178,11 @@ class Worker:
         for keeper, resident, calls in wanted:
             keeper.load(resident, list(islice(replies, len(calls))))
 
-    async def _apply(self, working: list[Partition], *, beat: bool) -> None:
-        """In a long batch, Redis stores the first partitions while the rest are being applied."""
-        began = last_sent = time.monotonic()
-        commits: dict[Partition, Call] = {}
-        under_way = []
-        try:
-            for partition in working:
-                if commits and time.monotonic() - last_sent > _COMMIT_EVERY_SECONDS:
-                    under_way.append(asyncio.create_task(self._commit(commits)))
-                    await asyncio.sleep(0)
-                    commits, last_sent = {}, time.monotonic()
-                partition.apply(began)
-                commits[partition] = partition.commit(beat=beat)
-            await self._commit(commits)
-        finally:
-            for failure in await asyncio.gather(*under_way, return_exceptions=True):
-                if failure:
-                    raise failure
-
-    async def _commit(self, commits: dict[Partition, Call]) -> None:
-        replies = await self._store.attempt(list(commits.values()))
+    async def _commit(self, working: list[Partition], *, beat: bool) -> list[Partition]:
+        """Returns the partitions whose commit stands."""
+        replies = await self._store.attempt_at_once([each.commit(beat=beat) for each in working])
         stored, lost = [], []
-        for partition, reply in zip(commits, replies, strict=True):
+        for partition, reply in zip(working, replies, strict=True):
             if reply is None or isinstance(reply, StoreError):
                 lost.append(partition.name)
                 why = reply or "the lease or the fence has changed"
@@ -207,7 +195,7 @@ class Worker:
                 self._aside.start(partition.context.jobs.pop())
         if lost:
             log.warning("Letting go of partition %s: %s", ", ".join(lost), why)
-        await self._deliver(stored)
+        return stored
 
     async def _deliver(self, partitions: list[Partition]) -> None:
         """Post committed mail. What a full Redis refuses waits for the next commit."""

@@ -15,7 +15,6 @@ import typer
 import uvloop
 
 from ..shared.settings import Settings, StartupError, read_settings
-from .collector import Collector
 
 _MOST_OPEN_FILES = 65_536
 
@@ -29,9 +28,7 @@ def run_until_stopped(
             # Under nohup a hang-up is ignored, and must stay so.
             if each != signal.SIGHUP or signal.getsignal(each) != signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(each, stop.set)
-        collecting = asyncio.create_task(Collector().take_over())
         await service(settings, stop)
-        collecting.cancel()
 
     _allow_many_sockets()
     try:

@@ -9,6 +9,7 @@ from ..shared.settings import Settings
 from ..shared.site import pause
 from ..worker.service import Worker
 from ..worker.shelf import own_games
+from .collector import Collector
 from .lan import about_the_network, announce, lan_addresses
 from .running import tell_operator
 from .stores import chosen_store, shared_store
@@ -22,7 +23,8 @@ async def run_gateway(settings: Settings, stop: asyncio.Event) -> None:
             gateway = Gateway(settings, store, listener)
             await gateway.start()
             tell_operator(settings, f"Gateway {gateway.id} is at {_address_of(listener)}")
-            await gateway.run(stop)
+            with Collector(gateway.load).in_charge():
+                await gateway.run(stop)
 
 
 async def run_worker(settings: Settings, stop: asyncio.Event) -> None:
@@ -30,7 +32,8 @@ async def run_worker(settings: Settings, stop: asyncio.Event) -> None:
         worker = Worker(settings, store, own_games(settings))
         await worker.start()
         tell_operator(settings, f"Worker {worker.id} is using {store.address}")
-        await worker.run(stop)
+        with Collector(worker.load).in_charge():
+            await worker.run(stop)
 
 
 async def run_site(settings: Settings, stop: asyncio.Event) -> None:
@@ -43,17 +46,26 @@ async def run_site(settings: Settings, stop: asyncio.Event) -> None:
                 gateway.hub.lan_address = next(iter(lan_addresses(port)), None)
             await worker.start()
             await gateway.start()
-            async with asyncio.TaskGroup() as group:
-                group.create_task(gateway.run(stop))
-                group.create_task(worker.run(stop))
-                while not gateway.has_workers and not stop.is_set():
-                    await pause(stop, 0.02)
-                if not stop.is_set():
-                    tell_operator(settings, f"Parlour is running at {_address_of(listener)}")
-                    if settings.lan:
-                        tell_operator(settings, about_the_network(port))
-                        group.create_task(announce(port, stop))
-                    tell_operator(settings, f"{about_store}\nPress Ctrl-C to stop.")
+            with Collector(lambda: gateway.load() + worker.load()).in_charge():
+                async with asyncio.TaskGroup() as group:
+                    group.create_task(gateway.run(stop))
+                    group.create_task(worker.run(stop))
+                    while not gateway.has_workers and not stop.is_set():
+                        await pause(stop, 0.02)
+                    if not stop.is_set():
+                        await _open_doors(settings, listener, about_store, stop)
+
+
+async def _open_doors(
+    settings: Settings, listener: socket.socket, about_store: str, stop: asyncio.Event
+) -> None:
+    port = listener.getsockname()[1]
+    tell_operator(settings, f"Parlour is running at {_address_of(listener)}")
+    if settings.lan:
+        tell_operator(settings, about_the_network(port))
+    tell_operator(settings, f"{about_store}\nPress Ctrl-C to stop.")
+    if settings.lan:
+        await announce(port, stop)
 
 
 def _address_of(listener: socket.socket) -> str:

@@ -20,17 +20,23 @@ def no_collections():
     gc.enable()
 
 
-def test_garbage_is_collected_once_the_heap_has_grown_and_not_before():
+def test_garbage_is_collected_once_the_heap_has_outgrown_the_load_and_not_before():
     def cycle():
         pass
 
-    collector = Collector()
+    tables = []
+    collector = Collector(tables.__len__)
     cycle.itself, garbage = cycle, weakref.ref(cycle)
     del cycle
     collector.look()
     assert garbage()
 
     growth = [object() for _ in range(sys.getallocatedblocks())]
+    tables += growth[::100]
+    collector.look()
+    assert garbage()
+
+    tables.clear()
     collector.look()
     del growth
     assert garbage() is None
