@@ -14,7 +14,9 @@ from .rules.effects import Award
 from .store import Call
 
 
-class _Command(Struct, frozen=True, omit_defaults=True, tag_field="command", tag=str.lower):
+class _Command(
+    Struct, frozen=True, omit_defaults=True, tag_field="command", tag=str.lower, gc=False
+):
     pass
 
 

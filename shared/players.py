@@ -24,7 +24,7 @@ class Match(Struct, frozen=True):
     ticket: Ticket
 
 
-class Sitting(Struct, frozen=True, omit_defaults=True):
+class Sitting(Struct, frozen=True, omit_defaults=True, gc=False):
     game: str
     # None from when the lobby asks for the table until it hears that the table exists.
     info: wire.TableInfo | None = None
@@ -61,7 +61,7 @@ class Achievement(Struct, frozen=True):
     at: int
 
 
-class PlayerRecord(Struct, omit_defaults=True):
+class PlayerRecord(Struct, omit_defaults=True, gc=False):
     format: Literal[1]
     id: str
     # Empty for a player whom the lobby has not met, or has forgotten.

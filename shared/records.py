@@ -20,7 +20,7 @@ from .store import Call
 FORMAT: Final = 1
 
 
-class ReplyTo(Struct, frozen=True):
+class ReplyTo(Struct, frozen=True, gc=False):
     """The socket that waits for an answer, and the request that it answers."""
 
     gateway: str
@@ -28,7 +28,7 @@ class ReplyTo(Struct, frozen=True):
     request: str
 
 
-class Turn(Struct, omit_defaults=True):
+class Turn(Struct, omit_defaults=True, gc=False):
     """A move that its prompt allows. At a rules server's table it is stored until answered."""
 
     seat: int
@@ -41,7 +41,7 @@ class Turn(Struct, omit_defaults=True):
     reply: ReplyTo | None = None
 
 
-class Seat(Struct, omit_defaults=True):
+class Seat(Struct, omit_defaults=True, gc=False):
     player: wire.Player | None = None
     # The level of the bot whose seat this is.
     bot: str | None = None
@@ -58,7 +58,7 @@ class Seat(Struct, omit_defaults=True):
         return self.player is None and self.bot is None
 
 
-class TableRecord(Struct, omit_defaults=True):
+class TableRecord(Struct, omit_defaults=True, gc=False):
     format: Literal[1]
     id: str
     game: str

@@ -34,7 +34,7 @@ class Player(Struct, frozen=True, omit_defaults=True, gc=False):
 # From clients.
 
 
-class _Request(Struct, frozen=True, omit_defaults=True, tag_field="type", tag=str.lower):
+class _Request(Struct, frozen=True, omit_defaults=True, tag_field="type", tag=str.lower, gc=False):
     id: RequestId
 
 
@@ -199,7 +199,7 @@ class TicketInfo(Struct, frozen=True):
     since: int
 
 
-class TableInfo(Struct, frozen=True):
+class TableInfo(Struct, frozen=True, gc=False):
     table: str
     game: str
     status: Status
@@ -248,7 +248,7 @@ class ChatLine(Struct, frozen=True):
     at: int
 
 
-class _Message(Struct, omit_defaults=True, tag_field="type", tag=str.lower):
+class _Message(Struct, omit_defaults=True, tag_field="type", tag=str.lower, gc=False):
     pass
 
 

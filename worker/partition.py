@@ -2,6 +2,7 @@
 
 import logging
 import secrets
+import sys
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -114,8 +115,10 @@ class Partition:
         for sender, command in self.keeper.take_leftovers():
             self._handle(sender, command, 0)
         for parcel in self._parcels:
+            # Every watch keeps its gateway's id.
+            sender = sys.intern(parcel.sender)
             for command in parcel.commands:
-                self._handle(parcel.sender, command, now - began)
+                self._handle(sender, command, now - began)
                 before, now = now, time.monotonic()
                 if now - before > _SLOW_SECONDS:
                     self.slow.append(command)

@@ -15,7 +15,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class Exposure(Struct, frozen=True):
+class Exposure(Struct, frozen=True, gc=False):
     """An effect that touched cards, with who could see each of them before or after it."""
 
     effect: effects.MoveCards | effects.Reveal

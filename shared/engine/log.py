@@ -11,7 +11,7 @@ from .changes import Exposure, Fact, Opening, change
 from .position import Position
 
 
-class Entry(Struct, frozen=True, omit_defaults=True):
+class Entry(Struct, frozen=True, omit_defaults=True, gc=False):
     seq: int
     effects: list[LoggedEffect]
     # The move that caused it. Starting, resigning and abandoning have none.

@@ -26,7 +26,7 @@ _encode = msgspec.json.Encoder().encode
 _decode_text = msgspec.json.Decoder(Text).decode
 
 
-class TableState(Struct, frozen=True):
+class TableState(Struct, frozen=True, gc=False):
     """All that the engine knows of a table. Only `views` may turn it into something shown."""
 
     # 64 hex digits, secret until the game is over.
@@ -37,7 +37,7 @@ class TableState(Struct, frozen=True):
     memory: Raw = Raw(b"{}")
 
 
-class Step(Struct, frozen=True):
+class Step(Struct, frozen=True, gc=False):
     """One rise of `seq`."""
 
     state: TableState

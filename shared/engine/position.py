@@ -25,7 +25,7 @@ def viewers(audience: Audience) -> int:
     return EVERYONE if audience is None else sum(2 << seat for seat in set(audience))
 
 
-class OpenPrompt(Struct, frozen=True):
+class OpenPrompt(Struct, frozen=True, gc=False):
     # The `seq` of the move that asked it.
     id: int
     text: Text
@@ -39,7 +39,7 @@ class Result(Struct, frozen=True):
     reason: Reason
 
 
-class Position(Struct, omit_defaults=True):
+class Position(Struct, omit_defaults=True, gc=False):
     """Only `zones`, `faces` and `prompts` are changed in place. The rest are replaced whole."""
 
     status: Status = "open"

@@ -20,7 +20,7 @@ class Move(NamedTuple):
     value: Any = None
 
 
-class _Action(Struct, frozen=True, omit_defaults=True, tag_field="kind", kw_only=True):
+class _Action(Struct, frozen=True, omit_defaults=True, tag_field="kind", kw_only=True, gc=False):
     label: Text | None = None
 
 

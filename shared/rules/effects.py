@@ -17,7 +17,7 @@ ShowStyle: TypeAlias = Literal["aside", "spotlight", "hand"]
 SheetStyle: TypeAlias = Literal["aside", "spotlight"]
 
 
-class _Effect(Struct, frozen=True, omit_defaults=True, tag_field="effect", tag=str.lower):
+class _Effect(Struct, frozen=True, omit_defaults=True, tag_field="effect", tag=str.lower, gc=False):
     pass
 
 

@@ -12,7 +12,7 @@ from msgspec import Struct, ValidationError, convert
 from .cards import SUIT_SIGNS, card_label
 
 
-class Phrase(Struct, frozen=True, omit_defaults=True):
+class Phrase(Struct, frozen=True, omit_defaults=True, gc=False):
     key: str
     args: dict[str, Any] = {}
 

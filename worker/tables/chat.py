@@ -17,12 +17,12 @@ class Chat:
     __slots__ = ("_unsaved", "lines")
 
     def __init__(self, stored: Sequence[bytes]) -> None:
-        self.lines = [_decode(line) for line in stored]
+        self.lines = tuple(map(_decode, stored))
         self._unsaved = 0
 
     def add(self, player: wire.Player, seat: int | None, text: str, at: int) -> wire.ChatLine:
         number = self.lines[-1].number + 1 if self.lines else 1
-        self.lines = [*self.lines[1 - _KEPT_LINES :], wire.ChatLine(number, player, seat, text, at)]
+        self.lines = (*self.lines[1 - _KEPT_LINES :], wire.ChatLine(number, player, seat, text, at))
         self._unsaved += 1
         return self.lines[-1]
 

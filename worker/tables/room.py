@@ -108,7 +108,7 @@ class Room(Resident):
         self.audience.catch_up(watcher, seat, request, since)
         # A finished table's id is in its players' public histories, but their talk is not.
         if self.chat.lines and (seat is not None or not position.over):
-            frame = wire.encode(wire.Chatter(self.id, self.chat.lines))
+            frame = wire.encode(wire.Chatter(self.id, list(self.chat.lines)))
             self.context.links.send(watcher[0], [watcher[1]], frame)
 
     def watched(self) -> bool:
