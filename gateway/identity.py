@@ -91,9 +91,8 @@ def still_good(held: Pass, record: PlayerRecord | None) -> Pass:
     """A pass as the player's record now has it. Raises `Refusal` if it has been withdrawn."""
     if record is None:
         return held
-    if record.barred == "banned":
-        raise Refusal("banned")
-    if record.barred or record.epoch > held.epoch:
+    record.check_not_barred()
+    if record.epoch > held.epoch:
         raise Refusal("bad_token")
     return held._replace(player=record.player) if record.name else held
 

@@ -18,7 +18,8 @@ _SILENCE_SECONDS = 3
 # Longer than a failover takes, so that players ride one out with no error.
 _UNHELD_SECONDS = 8
 _MAX_WAITING_COMMANDS = 50_000
-_WRITE_EVERY_SECONDS = 0.004
+_BUSY_COMMANDS = 3
+_BUSY_WRITE_SECONDS = 0.004
 
 log = logging.getLogger(__name__)
 
@@ -106,8 +107,8 @@ class Relay:
                 if isinstance(reply, StoreError):
                     self._lost(partition, commands)
             # Each write costs Redis a flush to disk, so a busy gateway spaces its writes out.
-            if (rest := began + _WRITE_EVERY_SECONDS - time.monotonic()) > 0:
-                await asyncio.sleep(rest)
+            if sum(map(len, waiting.values())) >= _BUSY_COMMANDS:
+                await asyncio.sleep(began + _BUSY_WRITE_SECONDS - time.monotonic())
 
     def _watch_again(self) -> None:
         if stale := {partition for partition in self._stale if self._accepts(partition)}:

@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from . import wire
+from .refusals import Refusal
 from .rules.text import Text
 
 INVITATION_DAYS = 30
@@ -95,6 +96,10 @@ class PlayerRecord(Struct, omit_defaults=True, gc=False):
     def erased(self) -> bool:
         """Deleted, and if an embedding site's user, not yet back."""
         return self.barred == "deleted" or (self.epoch > 0 and not self.name)
+
+    def check_not_barred(self) -> None:
+        if self.barred:
+            raise Refusal("banned" if self.barred == "banned" else "bad_token")
 
     @property
     def player(self) -> wire.Player:

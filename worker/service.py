@@ -140,7 +140,7 @@ class Worker:
         working = [
             each
             for each in self.held.values()
-            if beat or each in active or each in timed or self._until_timer(each) <= 0
+            if beat or each in active or each in timed or self._until_due(each) <= 0
         ]
         await self._load(working)
         began = time.monotonic()
@@ -148,8 +148,8 @@ class Worker:
             partition.apply(began)
         await self._deliver(await self._commit(working, beat=beat))
 
-    def _until_timer(self, partition: Partition) -> float:
-        """Seconds until a partition should look at the clock."""
+    def _until_due(self, partition: Partition) -> float:
+        """Seconds until a partition should look at the clock, or go on with what it put off."""
         if partition.timer_due or partition.keeper.has_leftovers:
             return 0
         if partition.clock.wall > self.site.reachable_until:
@@ -159,7 +159,7 @@ class Worker:
     async def _read(self) -> set[Partition]:
         by_stream = {each.stream: each for each in self.held.values()}
         chores = min(self._next_roster, self._next_beat) - time.monotonic()
-        wait = min(chores, *map(self._until_timer, by_stream.values()))
+        wait = min(chores, *map(self._until_due, by_stream.values()))
         cursors = {stream: each.cursor for stream, each in by_stream.items()}
         active = set()
         for stream, entries in await self._store.read_streams(cursors, _ENTRIES_AT_ONCE, wait):

@@ -156,12 +156,12 @@ def test_a_roll_of_the_dice_beside_a_shuffle_is_no_leak():
 
 
 def test_a_view_that_gives_away_hidden_cards_fails(monkeypatch):
-    honest = views._view
+    honest = views.view_for
 
     def leaky(position, seat):
         return {**honest(position, seat), "suits": [suit(card) for card in position.zones["deck"]]}
 
-    monkeypatch.setattr(views, "_view", leaky)
+    monkeypatch.setattr(views, "view_for", leaky)
     fails(Duel(), "holds unseen cards")
 
 

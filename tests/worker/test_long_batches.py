@@ -12,7 +12,7 @@ from tests.testing.duel import duel
 
 def waiting_watches(site):
     keepers = [each.keeper for each in site.worker.held.values() if each.name != keys.LOBBY]
-    return sum(len(keeper._logs.waiting) for keeper in keepers)
+    return sum(len(keeper.logs.waiting) for keeper in keepers)
 
 
 async def test_a_replay_waits_for_a_batch_with_time_and_holds_up_no_move(site, monkeypatch):

@@ -66,8 +66,7 @@ def change_account(lobby: "Lobby", member: Member, command: Account) -> None:
 
 def _register(lobby: "Lobby", member: Member, command: Account) -> None:
     record = member.record
-    if record.barred:
-        raise Refusal("banned" if record.barred == "banned" else "bad_token")
+    record.check_not_barred()
     if record.has_account:
         raise Refusal("has_account")
     invitation = (

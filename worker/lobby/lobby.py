@@ -141,8 +141,7 @@ class Lobby(Keeper[Member | Claim]):
     def _meet(self, player: wire.Player) -> Member:
         member = self.member(player.id)
         record, now = member.record, self.context.clock.wall
-        if record.barred:
-            raise Refusal("banned" if record.barred == "banned" else "bad_token")
+        record.check_not_barred()
         if not record.name:
             record.name, record.joined = player.name, now
         if record.seen != now // DAY_MS:

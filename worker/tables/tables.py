@@ -1,6 +1,5 @@
 """The keeper of a table partition: finds the room that a command is for, and answers."""
 
-import secrets
 import time
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -11,13 +10,12 @@ from ...shared import commands, keys, wire
 from ...shared.commands import Command
 from ...shared.engine import play
 from ...shared.names import checked_chat
-from ...shared.records import FORMAT, ReplyTo, Seat, TableRecord, Turn, decode_table
+from ...shared.records import ReplyTo, Turn, decode_table
 from ...shared.refusals import Refusal
 from ...shared.store import Call
 from ..keeper import Context, Keeper, Watcher
-from . import seating
+from . import arrivals, seating
 from .logs import Logs
-from .referee import turn_ms
 from .room import Room
 
 # Among the names of what a batch must load, this and a table's id stand for its log.
@@ -29,7 +27,7 @@ _REPLAYS_UNTIL_SECONDS = 0.2
 class Tables(Keeper[Room]):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._logs = Logs()
+        self.logs = Logs()
 
     # Loading
 
@@ -45,14 +43,14 @@ class Tables(Keeper[Room]):
         return (table,)
 
     def missing(self, needed: set[str]) -> set[str]:
-        missing = super().missing(needed)
-        logs = {each for each in missing if each.startswith(_LOG)}
-        tables = self._logs.to_read(each.removeprefix(_LOG) for each in logs)
-        return missing - logs | super().missing(set(tables)) | {_LOG + each for each in tables}
+        logs = {each for each in needed if each.startswith(_LOG)}
+        to_read = self.logs.to_read(each.removeprefix(_LOG) for each in logs)
+        rooms = super().missing((needed - logs).union(to_read))
+        return rooms | {_LOG + table for table in to_read}
 
     def reads(self, resident_id: str) -> list[Call]:
         if resident_id.startswith(_LOG):
-            return self._logs.reads(resident_id.removeprefix(_LOG))
+            return self.logs.reads(resident_id.removeprefix(_LOG))
         key = keys.table(resident_id)
         return [
             ("GET", key),
@@ -63,7 +61,7 @@ class Tables(Keeper[Room]):
 
     def load(self, resident_id: str, replies: Sequence[Any]) -> None:
         if resident_id.startswith(_LOG):
-            self._logs.in_hand[resident_id.removeprefix(_LOG)] = replies
+            self.logs.in_hand[resident_id.removeprefix(_LOG)] = replies
         else:
             super().load(resident_id, replies)
 
@@ -71,28 +69,28 @@ class Tables(Keeper[Room]):
         record, requests, chat, packed = replies
         if not record:
             return None
-        return Room(self.context, self._logs, decode_table(record), requests, chat, bool(packed))
+        return Room(self.context, self.logs, decode_table(record), requests, chat, bool(packed))
 
     # Between batches
 
     @property
     def has_leftovers(self) -> bool:
-        return bool(self._logs.waiting or self._logs.ended)
+        return bool(self.logs.waiting or self.logs.ended)
 
     def take_leftovers(self) -> Sequence[tuple[str, Command]]:
-        for table in self._logs.ended & self._logs.in_hand.keys():
-            writes = self._logs.pack(table)
+        for table in self.logs.ended & self.logs.in_hand.keys():
+            writes = self.logs.pack(table)
             self._writes += writes
             if writes and table in self.residents:
-                self._room(table).packed = True
-        return self._logs.take_waiting()
+                self.room(table).packed = True
+        return self.logs.take_waiting()
 
     def drop_gateway(self, gateway: str, *, died: bool) -> None:
-        self._logs.forget_gateway(gateway)
+        self.logs.forget_gateway(gateway)
         super().drop_gateway(gateway, died=died)
 
     def flush(self) -> list[Call]:
-        self._logs.in_hand.clear()
+        self.logs.in_hand.clear()
         return super().flush()
 
     # Commands
@@ -110,28 +108,28 @@ class Tables(Keeper[Room]):
             return
         match command:
             case commands.BotMove():
-                self._room(command.table).turns.take_bot_move(command)
+                self.room(command.table).turns.take_bot_move(command)
             case commands.RulesReply():
-                self._room(command.table).turns.take_reply(command)
+                self.room(command.table).turns.take_reply(command)
             case commands.Present(socket, player, str(table)):
-                self._room(table).watch((sender, socket), player.id)
+                self.room(table).watch((sender, socket), player.id)
             case commands.Gone(socket, _, str(table)):
                 self._unwatch(table, (sender, socket))
             case commands.OpenTable():
-                self._open(command)
+                arrivals.open_table(self, command)
             case commands.Relayed(table, request=wire.Rematch(table=played)):
                 if table == played:
-                    self._rematch(command)
+                    arrivals.rematch(self, command)
                 else:
-                    self._join_rematch(command, played)
+                    arrivals.join_rematch(self, command, played)
             case commands.Relayed():
-                self._join(command)
+                arrivals.join(self, command)
             case commands.Enquire(table, player_id, vacate):
                 if vacate and (room := self.find(table)):
                     seating.leave(room, player_id)
                 self._report(table, [player_id])
             case commands.EndTable(table, reply):
-                room = self._room(table)
+                room = self.room(table)
                 if not room.record.state.position.over:
                     room.advance(play.abandon(room.record.state))
                 room.report(reply)
@@ -141,7 +139,7 @@ class Tables(Keeper[Room]):
         match command:
             case commands.OpenTable() if command.table not in self.residents:
                 left = [seat.player.id for seat in command.seats if seat.player]
-                self._tell_lobby(commands.TableNews(command.table, None, left=left))
+                self.tell_lobby(commands.TableNews(command.table, None, left=left))
             case commands.Relayed(vetted=True) if refusal.code != "internal_error":
                 # The lobby has set this challenge aside for the player.
                 self._report(command.table, [command.player.id])
@@ -153,16 +151,16 @@ class Tables(Keeper[Room]):
         if reply:
             links.refuse(reply, refusal)
 
-    def _room(self, table: str) -> Room:
+    def room(self, table: str) -> Room:
         room = self.find(table)
         if room is None:
             raise Refusal("unknown_table")
         return room
 
-    def _tell_lobby(self, command: Command) -> None:
+    def tell_lobby(self, command: Command) -> None:
         self.context.outbox.send(keys.LOBBY, command)
 
-    def _tell_table(self, command: commands.OpenTable | commands.Relayed) -> None:
+    def tell_table(self, command: commands.OpenTable | commands.Relayed) -> None:
         self.context.outbox.send(keys.partition_of(command.table), command)
 
     def _report(self, table: str, players: list[str]) -> None:
@@ -170,10 +168,10 @@ class Tables(Keeper[Room]):
         if room := self.find(table):
             room.report(left=[each for each in players if room.record.seat_of(each) is None])
         else:
-            self._tell_lobby(commands.TableNews(table, None, left=players))
+            self.tell_lobby(commands.TableNews(table, None, left=players))
 
     def _act(self, act: wire.Act, player: str, reply: ReplyTo) -> None:
-        room, receipt = self._room(act.table), f"{player}:{act.id}"
+        room, receipt = self.room(act.table), f"{player}:{act.id}"
         seat = room.record.seat_of(player)
         if room.receipts.outcome(receipt) is not None:
             room.audience.catch_up((reply.gateway, reply.socket), seat, act.id)
@@ -183,7 +181,7 @@ class Tables(Keeper[Room]):
             room.turns.take(Turn(seat, act.prompt, act.action, act.value, receipt, reply=reply))
 
     def _watch(self, watch: wire.Watch, ask: commands.Ask, watcher: Watcher) -> None:
-        room, logs = self._room(watch.table), self._logs
+        room, logs = self.room(watch.table), self.logs
         in_time = time.monotonic() - self.context.began < _REPLAYS_UNTIL_SECONDS
         if watch.after is None or watch.after >= room.record.state.position.seq:
             room.watch(watcher, ask.player.id, watch.id)
@@ -193,7 +191,7 @@ class Tables(Keeper[Room]):
             logs.waiting[room.id, watcher] = ask
 
     def _unwatch(self, table: str, watcher: Watcher) -> None:
-        self._logs.waiting.pop((table, watcher), None)
+        self.logs.waiting.pop((table, watcher), None)
         if room := self.find(table):
             room.audience.remove(watcher)
 
@@ -203,7 +201,7 @@ class Tables(Keeper[Room]):
             case wire.Unwatch():
                 self._unwatch(request.table, watcher)
             case wire.Leave() | wire.Chat() | wire.Arrange() | wire.SeatBot() | wire.Start():
-                room = self._room(request.table)
+                room = self.room(request.table)
                 if room.receipts.outcome(receipt) is None:
                     if isinstance(request, wire.Leave):
                         seating.leave(room, player.id)
@@ -222,100 +220,3 @@ class Tables(Keeper[Room]):
             raise Refusal("not_watching")
         line = room.chat.add(player, seat, checked_chat(text), self.context.clock.wall)
         room.audience.tell(wire.Chatter(room.id, [line]), spectators=not over)
-
-    def _open(self, order: commands.OpenTable) -> None:
-        room, context = self.find(order.table), self.context
-        if room is None:
-            game = context.site.games.get(order.game)
-            if game is None:
-                raise Refusal("game_missing")
-            record = TableRecord(
-                format=FORMAT,
-                id=order.table,
-                game=game.id,
-                version=game.version,
-                zones=game.description.zones,
-                public=order.public,
-                clock=order.clock,
-                turn_ms=turn_ms(order.clock, context.site.settings),
-                created=context.clock.wall,
-                last_move=context.clock.now,
-                seats=[],
-                state=play.new_table(game, secrets.token_hex(32), order.options),
-                host=order.host,
-                manual=order.manual,
-            )
-            room = Room(context, self._logs, record)
-            for seat in order.seats:
-                seat.away_since = context.clock.now if seat.player else None
-            seating.reseat(room, order.seats)
-            self.admit(room)
-        room.report(order.reply, room.record.seat_of(order.host or ""))
-
-    def _join(self, relayed: commands.Relayed) -> None:
-        room, player = self._room(relayed.table), relayed.player
-        record, receipt = room.record, f"{player.id}:{relayed.reply.request}"
-        if (taken := room.receipts.outcome(receipt)) is None:
-            if isinstance(relayed.request, wire.Challenge) and record.state.position.over:
-                # The lobby had not yet heard. Once it has, it will make a new challenge.
-                room.report()
-                self._tell_lobby(replace(relayed, dead_end=room.id))
-                return
-            stranger = record.seat_of(player.id) is None
-            if record.is_challenge and stranger and record.host and not relayed.vetted:
-                if record.state.position.over or not any(seat.free for seat in record.seats):
-                    raise Refusal("table_closed" if record.state.position.over else "table_full")
-                self._tell_lobby(commands.Accepting(record.game, record.host, relayed))
-                return
-            taken = str(seating.join(room, player))
-            room.receipts.grant(receipt, self.context.clock.now, taken)
-        room.report(relayed.reply, int(taken))
-
-    def _rematch(self, relayed: commands.Relayed) -> None:
-        room, player, reply = self._room(relayed.table), relayed.player, relayed.reply
-        record, receipt = room.record, f"{player.id}:{reply.request}"
-        index = record.seat_of(player.id)
-        if index is None:
-            raise Refusal("not_seated")
-        if record.state.position.status != "finished":
-            raise Refusal("not_finished")
-        if record.is_challenge:
-            rival = record.seats[1 - index].player
-            options = dict(record.state.options)
-            challenge = wire.Challenge(
-                reply.request, record.game, rival.id if rival else None, options
-            )
-            self._tell_lobby(replace(relayed, request=challenge))
-        elif made := room.receipts.outcome(receipt):
-            self._tell_table(commands.Relayed(made, player, wire.Join(reply.request, made), reply))
-        elif record.rematch and record.rematch != relayed.dead_end:
-            self._tell_table(replace(relayed, table=record.rematch))
-        else:
-            record.rematch = keys.new_table_id(self.context.site.partitions)
-            room.receipts.grant(receipt, self.context.clock.now, record.rematch)
-            room.changed(room=True)
-            seats = [
-                Seat(seat.player, seat.bot, invited=seat.player is not None and place != index)
-                for place, seat in enumerate(record.seats)
-            ]
-            order = commands.OpenTable(
-                record.rematch,
-                record.game,
-                seats,
-                record.state.options,
-                record.clock,
-                record.public,
-                host=player.id,
-                reply=reply,
-            )
-            self._tell_table(order)
-
-    def _join_rematch(self, relayed: commands.Relayed, played: str) -> None:
-        """If it was declined or has lapsed, the finished table is asked to offer another."""
-        room, receipt = self.find(relayed.table), f"{relayed.player.id}:{relayed.reply.request}"
-        if room and (
-            room.receipts.outcome(receipt) or room.record.state.position.status != "abandoned"
-        ):
-            self._join(relayed)
-        else:
-            self._tell_table(replace(relayed, table=played, dead_end=relayed.table))
