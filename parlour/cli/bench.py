@@ -41,13 +41,13 @@ def bench(
 
     from ..client import RequestError
     from ..load import RateLimited
-    from .running import _allow_many_sockets
+    from .running import allow_many_sockets
 
     async def run() -> tuple["Plan", "Report"]:
         plan = await _plan(url, game, seats, option or [], tables=tables, think=think)
         return plan, await _measure(url, plan, warm_up, seconds)
 
-    _allow_many_sockets()
+    allow_many_sockets()
     try:
         plan, report = uvloop.run(run())
     except (ValueError, ConnectionError, RequestError, RateLimited) as error:

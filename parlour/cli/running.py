@@ -10,7 +10,6 @@ from collections.abc import Callable, Coroutine
 from datetime import UTC, datetime
 from typing import Any
 
-import prometheus_client
 import typer
 import uvloop
 
@@ -30,11 +29,10 @@ def run_until_stopped(
                 asyncio.get_running_loop().add_signal_handler(each, stop.set)
         await service(settings, stop)
 
-    _allow_many_sockets()
+    allow_many_sockets()
     try:
         settings = read_settings(**flags)
         _set_up_logging(settings)
-        _serve_metrics(settings)
         uvloop.run(stoppable(settings))
     except StartupError as error:
         typer.echo(str(error), err=True)
@@ -68,18 +66,7 @@ def tell_operator(settings: Settings, words: str) -> None:
         typer.echo(words)
 
 
-def _serve_metrics(settings: Settings) -> None:
-    if settings.metrics_port:
-        try:
-            prometheus_client.start_http_server(settings.metrics_port, settings.metrics_host)
-        except OSError as error:
-            raise StartupError(
-                f"Cannot serve metrics on port {settings.metrics_port} ({error.strerror}). "
-                "Give each process on a machine its own PARLOUR_METRICS_PORT."
-            ) from None
-
-
-def _allow_many_sockets() -> None:
+def allow_many_sockets() -> None:
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _MOST_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _MOST_OPEN_FILES)
     if soft != resource.RLIM_INFINITY and soft < wanted:

@@ -4,8 +4,10 @@ import asyncio
 import ipaddress
 import socket
 
+import prometheus_client
+
 from ..gateway.service import Gateway, listen_on
-from ..shared.settings import Settings
+from ..shared.settings import Settings, StartupError
 from ..shared.site import pause
 from ..worker.service import Worker
 from ..worker.shelf import own_games
@@ -18,6 +20,7 @@ _EVERY_ADDRESS = "0.0.0.0"
 
 
 async def run_gateway(settings: Settings, stop: asyncio.Event) -> None:
+    _serve_metrics(settings)
     with listen_on(settings.host, settings.port) as listener:
         async with shared_store(settings) as store:
             gateway = Gateway(settings, store, listener)
@@ -28,6 +31,7 @@ async def run_gateway(settings: Settings, stop: asyncio.Event) -> None:
 
 
 async def run_worker(settings: Settings, stop: asyncio.Event) -> None:
+    _serve_metrics(settings)
     async with shared_store(settings) as store:
         worker = Worker(settings, store, own_games(settings))
         await worker.start()
@@ -37,10 +41,11 @@ async def run_worker(settings: Settings, stop: asyncio.Event) -> None:
 
 
 async def run_site(settings: Settings, stop: asyncio.Event) -> None:
+    _serve_metrics(settings)
     games = own_games(settings)
     with listen_on(_EVERY_ADDRESS if settings.lan else settings.host, settings.port) as listener:
         port = listener.getsockname()[1]
-        async with chosen_store(settings) as (store, about_store), store:
+        async with chosen_store(settings) as (store, about_store):
             worker, gateway = Worker(settings, store, games), Gateway(settings, store, listener)
             if settings.lan:
                 gateway.hub.lan_address = next(iter(lan_addresses(port)), None)
@@ -66,6 +71,17 @@ async def _open_doors(
     tell_operator(settings, f"{about_store}\nPress Ctrl-C to stop.")
     if settings.lan:
         await announce(port, stop)
+
+
+def _serve_metrics(settings: Settings) -> None:
+    if settings.metrics_port:
+        try:
+            prometheus_client.start_http_server(settings.metrics_port, settings.metrics_host)
+        except OSError as error:
+            raise StartupError(
+                f"Cannot serve metrics on port {settings.metrics_port} ({error.strerror}). "
+                "Give each process on a machine its own PARLOUR_METRICS_PORT."
+            ) from None
 
 
 def _address_of(listener: socket.socket) -> str:

@@ -5,7 +5,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from parlour.client import Client, RequestError
-from tests.operations.sites import refusal
+from tests.operations.sites import refusal, succeeds
 from tests.support.playing import finish
 from tests.support.processes import free_port, http_get, serve
 
@@ -28,6 +28,8 @@ async def test_metrics_count_a_game_on_their_own_port_and_logs_can_be_json(tmp_p
         with http_get(site.url + "/metrics") as response:
             assert response.status == 404
         assert "PARLOUR_METRICS_PORT" in refusal("worker", PARLOUR_METRICS_PORT=port)
+        # Under compose a health check has the variables of the process that it checks.
+        succeeds("alive", "worker", "--data-dir", tmp_path / "data", PARLOUR_METRICS_PORT=port)
 
     assert metrics["parlour_sockets",] == metrics["parlour_queue_wait_seconds_count",] == 2
     assert metrics["parlour_moves_total",] == 48
