@@ -1,4 +1,4 @@
-"""Lets `parlour status`, `parlour backup` and redis-cli reach an in-process store."""
+"""Lets the other `parlour` commands and redis-cli reach an in-process store."""
 
 import asyncio
 import contextlib
@@ -14,6 +14,7 @@ from .data_folder import Door
 
 # How much a stranger may send before giving the password.
 _MOST_BYTES_UNKNOWN = 4096
+_LONGEST_SILENCE_SECONDS = 3600
 _ENDINGS = (OSError, StoreError, hiredis.ProtocolError)
 _SCRIPT_FLAGS = re.compile(rb"\A#!lua.*\n")
 # They would change a connection that the site shares, or would never be answered.
@@ -49,12 +50,15 @@ async def _converse(
         parser.feed(data)
         # For each command, our own reply or a call for the store.
         steps: list[bytes | Call] = []
-        while (words := parser.gets()) is not False:
+        channel = None
+        while channel is None and (words := parser.gets()) is not False:
             if not (words and isinstance(words, list) and {*map(type, words)} == {bytes}):
                 return
             if words[0].upper() == b"AUTH":
                 known = hmac.compare_digest(words[-1], password)
                 steps.append(b"+OK\r\n" if known else b"-WRONGPASS invalid password\r\n")
+            elif known and words[0].upper() == b"SUBSCRIBE" and len(words) == 2:
+                channel = words[1]
             else:
                 steps.append(_step(*words) if known else b"-NOAUTH Authentication required.\r\n")
         replies = iter(await store.attempt([step for step in steps if isinstance(step, tuple)]))
@@ -64,6 +68,26 @@ async def _converse(
             b"".join(s if isinstance(s, bytes) else _encoded(next(replies)) for s in steps)
         )
         await writer.drain()
+        if channel is not None:
+            forwarding = asyncio.create_task(_forward(store, channel, writer))
+            try:
+                # A subscription lasts until the visitor hangs up, or says anything more.
+                await reader.read(1)
+            finally:
+                forwarding.cancel()
+                await asyncio.wait([forwarding])
+            return
+
+
+async def _forward(store: Store, channel: bytes, writer: asyncio.StreamWriter) -> None:
+    """One channel's messages, which is how `parlour admin` hears a worker's answer."""
+    listening = store.listen(channel.decode(errors="replace"), _LONGEST_SILENCE_SECONDS)
+    with contextlib.closing(writer), contextlib.suppress(*_ENDINGS):
+        async with contextlib.aclosing(listening) as payloads:
+            async for payload in payloads:
+                kind, body = (b"subscribe", 1) if payload is None else (b"message", payload)
+                writer.write(_encoded([kind, channel, body]))
+                await writer.drain()
 
 
 def _step(command: bytes, *arguments: bytes) -> bytes | Call:

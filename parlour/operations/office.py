@@ -16,6 +16,7 @@ from ..shared.records import ReplyTo
 from ..shared.refusals import Refusal
 from ..shared.settings import StartupError
 from ..shared.store import Store
+from .overview import living
 
 _PATIENCE_SECONDS = 15
 
@@ -71,7 +72,7 @@ class Office:
 
     async def _ask(self, partition: str, command: Command) -> Any:
         store, sender = self._store, self._reply.gateway
-        if not await store.call("ZCARD", keys.WORKERS):
+        if not await living(store, keys.WORKERS):
             raise StartupError("No worker is running there. Start the site first.")
         messages = store.listen(keys.gateway_channel(sender), _PATIENCE_SECONDS)
         with contextlib.suppress(TimeoutError):

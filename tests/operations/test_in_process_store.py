@@ -35,6 +35,8 @@ async def test_a_game_outlives_the_process_and_comes_along_to_redis(tmp_path):
             pairs = await seat_two(ada, bo)
             await move(*pairs[0])
             assert len(status("--data-dir", data, **NO_REDIS)["workers"]) == 1
+            renaming = ("admin", "rename", ada.player["id"], "Grace", "--data-dir", data)
+            assert b"Renamed to Grace" in succeeds(*renaming, **NO_REDIS).stdout
             archive = succeeds("backup", "-", "--data-dir", data, **NO_REDIS).stdout
             table = keys.table(pairs[0][1].id).encode()
             assert table in {piece.key for piece in read_archive(io.BytesIO(archive))}

@@ -111,6 +111,7 @@ async def test_watching_shows_a_backlog_grow_and_outlasts_an_outage(tmp_path):
                 assert watching.stop(signal.SIGINT) == 130
         assert "Traceback" not in watching.output
         assert "No worker on this host" in refusal("alive", "worker", "--redis-url", redis.url)
+        assert "No worker is running" in refusal("admin", "invite", "--redis-url", redis.url)
 
 
 def test_alive_passes_for_a_process_on_this_host(running):
