@@ -4,11 +4,12 @@ import json
 import shlex
 
 from ..testing import CheckFailed
+from ..testing.setups import spelt
 from ..worker.catalogue import place_of_error
 
 
 def failure_report(failure: CheckFailed, source: str) -> str:
-    options = [f"{name}={_spelt(value)}" for name, value in failure.options.items()]
+    options = [f"{name}={spelt(value)}" for name, value in failure.options.items()]
     moves = json.dumps(failure.moves, ensure_ascii=False, separators=(",", ":"))
     command = ["parlour", "rules", "dev", source, "--seats", str(failure.seats)]
     command += [word for option in options for word in ("-o", option)]
@@ -24,7 +25,3 @@ def failure_report(failure: CheckFailed, source: str) -> str:
             shlex.join(command),
         ]
     )
-
-
-def _spelt(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)

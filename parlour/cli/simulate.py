@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from .rules import Options
+
 if TYPE_CHECKING:
     from ..testing.simulation import Simulation
 
@@ -24,9 +26,7 @@ def simulate(
     ] = "",
     games: Annotated[int, typer.Option(help="How many to play, rounded up to whole deals.")] = 1000,
     seats: Annotated[int | None, typer.Option(help="By default the game's first count.")] = None,
-    option: Annotated[
-        list[str] | None, typer.Option("--option", "-o", help="NAME=VALUE. Repeatable.")
-    ] = None,
+    option: Options = None,
     seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 0,
 ) -> None:
     """Let bots play each other on the same deals, and report their win rates."""
@@ -76,6 +76,7 @@ def _play(simulation: "Simulation", games: int) -> None:
 def _report(simulation: "Simulation") -> str:
     from statistics import fmean
 
+    from ..testing.setups import spelt
     from ..testing.simulation import interval
 
     rows = [("bot", "win rate", "95% interval", "mean score", "mean CPU", "greatest CPU")]
@@ -94,7 +95,7 @@ def _report(simulation: "Simulation") -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     seats, options = simulation.setup
     settings = [
-        f"{option.name}={str(options[option.name]).lower()}"
+        f"{option.name}={spelt(options[option.name])}"
         for option in simulation.game.options
         if not option.seats or seats in option.seats
     ]

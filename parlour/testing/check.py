@@ -16,7 +16,7 @@ from .knowledge import Knowledge
 from .setups import Setup, covering
 from .table import MAX_MOVES, MAX_TRIES, LocalTable
 from .trial import Attempt, CheckFailed, Fault, Trial, Turn
-from .wording import check_phrases
+from .wording import check_phrases, check_wording
 
 # Random play need not end a match, so after this many moves the game's weakest bot takes over.
 RANDOM_MOVES = 250
@@ -57,7 +57,9 @@ def check_game(
                 # Memory on the instance causes other faults, so it is the one to report.
                 storage.check_attributes(game, attributes)
         except Fault as fault:
-            made = [(seat, *move) for seat, move in (*moves, *filter(None, [fault.tried]))]
+            if fault.tried:
+                moves = [*(moves[:-1] if fault.instead else moves), fault.tried]
+            made = [(seat, *move) for seat, move in moves]
             raise CheckFailed(str(fault), *setup, deal, made) from fault.__cause__
 
 
@@ -100,7 +102,7 @@ class _Examination:
             try:
                 table.act(seat, *attempt.move)
             except RulesError as error:
-                raise Fault(f"the rules failed on {attempt}: {error}", attempt) from error
+                raise attempt.crash(error) from error
             except Refusal as refusal:
                 offers.check_refusal(trial, self.knowledge, attempt, refusal)
             else:
@@ -121,7 +123,7 @@ class _Examination:
         trial, knowledge = self.trial, self.knowledge
         storage.check_cards(trial)
         storage.check_repeatable(trial, turn)
-        offers.check_wording(trial, turn.step)
+        check_wording(trial, turn.step)
         knowledge.learn(turn)
         knowledge.check_told(turn)
         secrecy.check_shuffles(trial, turn)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from ..shared.engine import play
 from ..shared.engine.position import Position
 from ..shared.engine.sight import as_json
 from ..shared.refusals import Refusal
@@ -14,7 +13,7 @@ from ..shared.rules.errors import RulesError
 from .knowledge import Knowledge
 from .storage import encode
 from .trial import Attempt, Fault, Trial
-from .wording import check_phrases
+from .wording import check_phrases, check_wording
 
 # Of an action's values, all are tried if they can be listed and are no more than this.
 _MOST_LISTED = 24
@@ -46,7 +45,7 @@ def try_move(trial: Trial, knowledge: Knowledge, attempt: Attempt) -> Refusal | 
     try:
         step = attempt.on(trial.game, trial.table.state)
     except RulesError as error:
-        raise Fault(f"the rules failed on {attempt}: {error}", attempt) from error
+        raise attempt.crash(error) from error
     except Refusal as refusal:
         check_refusal(trial, knowledge, attempt, refusal)
         return refusal
@@ -55,11 +54,6 @@ def try_move(trial: Trial, knowledge: Knowledge, attempt: Attempt) -> Refusal | 
     except Fault as fault:
         raise Fault(str(fault), attempt) from None
     return None
-
-
-def check_wording(trial: Trial, step: play.Step) -> None:
-    worded = [fact for fact in step.facts if not isinstance(fact, tuple)]
-    check_phrases(worded, trial.game.description.strings)
 
 
 def check_refusal(trial: Trial, knowledge: Knowledge, attempt: Attempt, refusal: Refusal) -> None:
@@ -82,7 +76,7 @@ def ask_bot(trial: Trial, level: str, sight: Sight) -> Move:
     except Refusal as refusal:
         raise Fault(f"the {level} bot's move, {attempt}, is refused: {refusal}", attempt) from None
     except RulesError as error:
-        raise Fault(f"the rules failed on {attempt}: {error}", attempt) from error
+        raise attempt.crash(error) from error
     return attempt.move
 
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from random import Random
 from typing import Any
 
@@ -19,8 +18,8 @@ from ..shared.rules.cards import cards_of
 from ..shared.rules.errors import RulesError
 from .knowledge import Knowledge
 from .offers import ask_bot
-from .standins import Reshuffled, StandIn
 from .trial import Attempt, Fault, Trial, Turn, difference, who
+from .wrappers import Reshuffled, Wrapped
 
 _OTHER_VALUES_TRIED = 3
 
@@ -70,16 +69,21 @@ def check_pending_move(trial: Trial, turn: Turn) -> None:
         # How many cards move is plain to see, even face down.
         if isinstance(action, PickCards) and len(value) != len(made.value):  # type: ignore[arg-type]
             continue
-        with suppress(Refusal):
-            twin = Attempt(seat, Move(made.action, value)).on(trial.game, turn.before)
-            for viewer in (*undecided, None):
-                one, other = _sent(turn.step, viewer), _sent(twin, viewer)
-                if one != other:
-                    raise Fault(
-                        f"{who(viewer)} can tell {turn.attempt} from {value!r} before everyone"
-                        f" has chosen: {difference(one, other)}. If it is meant to be seen,"
-                        f" list {turn.action!r} in the game's overt"
-                    )
+        attempt = Attempt(seat, Move(made.action, value))
+        try:
+            twin = attempt.on(trial.game, turn.before)
+        except Refusal:
+            continue
+        except RulesError as error:
+            raise attempt.crash(error, instead=True) from error
+        for viewer in (*undecided, None):
+            one, other = _sent(turn.step, viewer), _sent(twin, viewer)
+            if one != other:
+                raise Fault(
+                    f"{who(viewer)} can tell {turn.attempt} from {value!r} before everyone"
+                    f" has chosen: {difference(one, other)}. If it is meant to be seen,"
+                    f" list {turn.action!r} in the game's overt"
+                )
 
 
 def check_bots_are_blind(trial: Trial, turn: Turn, knowledge: Knowledge, seat: int) -> None:
@@ -139,7 +143,7 @@ def _swapped(position: Position, swaps: Mapping[str, str]) -> Position:
 def _with_swaps(trial: Trial, turn: Turn, swaps: Mapping[str, str]) -> play.Step:
     if turn.attempt is None:
         deck = _renamed(cards_of(trial.game.description.deck), swaps)
-        return play.start(StandIn(trial.game, deck), turn.before, trial.setup.seats)
+        return play.start(Wrapped(trial.game, deck), turn.before, trial.setup.seats)
     seat, (name, value) = turn.attempt
     offered = turn.before.position.prompts[seat].actions
     if any(action.name == name and isinstance(action, PickCards) for action in offered):

@@ -56,6 +56,11 @@ def _telling_values(option: Option) -> Sequence[Scalar]:
     return option.values
 
 
+def spelt(value: Scalar) -> str:
+    """An option's value as it is typed on the command line."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
 def _listed(values: Sequence[Scalar]) -> str:
-    words = [str(value).lower() if isinstance(value, bool) else str(value) for value in values]
+    words = list(map(spelt, values))
     return " or ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

@@ -33,6 +33,11 @@ def interval(shares: Sequence[float]) -> tuple[float, float]:
     return max(0.0, centre - margin), min(1.0, centre + margin)
 
 
+def _sides_at(table: LocalTable) -> list[tuple[int, ...]]:
+    position = table.state.position
+    return sorted({tuple(position.team_of(seat)) for seat in range(position.seats)})
+
+
 @dataclass
 class Entrant:
     """One of the levels named, and how it has done."""
@@ -81,8 +86,7 @@ class Simulation:
         game.prepare()
         self.game, self.seed = game, seed
         self.setup = setup_of(game.description, seats, options or {})
-        position = LocalTable(game, *self.setup).state.position
-        self.sides = len({tuple(position.team_of(seat)) for seat in range(position.seats)})
+        self.sides = len(_sides_at(LocalTable(game, *self.setup)))
         bots = {"random": random_bot, **game.bots}
         levels = levels or [*reversed(bots), "random"][: min(2, self.sides)]
         for level in levels:
@@ -112,8 +116,7 @@ class Simulation:
         """Play with these entrants on the sides, and return each side's share of the win."""
         deal = f"{self.seed}:{self.deals}"
         table = LocalTable(self.game, *self.setup, seed=deal)
-        seats = range(self.setup.seats)
-        sides = sorted({tuple(table.state.position.team_of(seat)) for seat in seats})
+        seats, sides = range(self.setup.seats), _sides_at(table)
         sitting = {
             seat: self.entrants[entrant]
             for side, entrant in zip(sides, seating, strict=True)

@@ -16,8 +16,8 @@ from ..shared.refusals import Refusal
 from ..shared.rules.cards import cards_of
 from ..shared.rules.errors import RulesError
 from ..shared.rules.game import Game
-from .standins import Watched
 from .trial import Fault, Trial, Turn, difference, who
+from .wrappers import Watched
 
 encode = msgspec.json.encode
 _decode_state = msgspec.json.Decoder(play.TableState).decode

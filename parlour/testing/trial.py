@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from ..shared.engine import play
 from ..shared.rules.actions import Move
+from ..shared.rules.errors import RulesError
 from ..shared.rules.game import Game
 from .setups import Setup
 from .table import LocalTable
@@ -36,11 +37,11 @@ class CheckFailed(AssertionError):
 
 
 class Fault(Exception):
-    """What a check found, and any move that it tried beyond those already played."""
+    """What a check found, and any move that it `tried`: after the last, or `instead` of it."""
 
-    def __init__(self, problem: str, tried: "Attempt | None" = None) -> None:
+    def __init__(self, problem: str, tried: "Attempt | None" = None, instead: bool = False) -> None:
         super().__init__(problem)
-        self.tried = tried
+        self.tried, self.instead = tried, instead
 
 
 class Attempt(NamedTuple):
@@ -51,6 +52,9 @@ class Attempt(NamedTuple):
         """What the move would lead to. The state itself is left as it is."""
         prompt = state.position.prompts.get(self.seat)
         return play.apply(game, state, self.seat, prompt.id if prompt else 0, self.move)
+
+    def crash(self, error: RulesError, *, instead: bool = False) -> Fault:
+        return Fault(f"the rules failed on {self}: {error}", self, instead)
 
     def __str__(self) -> str:
         return f"seat {self.seat}'s {self.move.action} {self.move.value!r}"

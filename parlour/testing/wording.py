@@ -6,10 +6,16 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from ..shared.engine import play
 from ..shared.rules.text import PLACEHOLDER, Phrase, Strings, Template
-from .trial import Fault
+from .trial import Fault, Trial
 
 _STYLES = {"seat": int, "card": str, "suit": str}
+
+
+def check_wording(trial: Trial, step: play.Step) -> None:
+    worded = [fact for fact in step.facts if not isinstance(fact, tuple)]
+    check_phrases(worded, trial.game.description.strings)
 
 
 def check_phrases(value: Any, strings: Strings) -> None:

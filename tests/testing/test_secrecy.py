@@ -2,7 +2,8 @@ import pytest
 
 from parlour import Choice, Face, Game, Group, Move, PickCards, Refuse, Split, Zone, suit, text
 from parlour.shared.engine import views
-from parlour.testing import CheckFailed, check_game
+from parlour.shared.rules.errors import RulesError
+from parlour.testing import CheckFailed, LocalTable, check_game
 from tests.testing.duel import Duel, duel
 
 
@@ -209,3 +210,20 @@ def test_a_pending_simultaneous_move_that_shows_fails(audience):
     fails(Careless(), "before everyone has chosen")
     Careless.overt = ("bid",)
     assert passes(Careless())
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_crash_on_a_rare_simultaneous_move_is_a_failure_that_can_be_reproduced(seed):
+    class Brittle(Bids):
+        def on_bid(self, table, seat, bid):
+            assert bid[0] % 10 != 7
+            super().on_bid(table, seat, bid)
+
+    with pytest.raises(CheckFailed, match="the rules failed on") as raised:
+        check_game(Brittle(), seed=seed, tables=50)
+    *earlier, last = raised.value.moves
+    table = LocalTable(Brittle(), seed=raised.value.seed)
+    for move in earlier:
+        table.act(*move)
+    with pytest.raises(RulesError, match="AssertionError"):
+        table.act(*last)

@@ -12,7 +12,7 @@ from ..shared.rules.game import Game
 from ..shared.rules.table import Table
 
 
-class StandIn(Game[Any]):
+class Wrapped(Game[Any]):
     """The same game, perhaps with its unshuffled deck in another order."""
 
     def __init__(self, game: Game[Any], deck: Sequence[str] = ()) -> None:
@@ -33,7 +33,7 @@ class StandIn(Game[Any]):
         self.call(table, self.game.resume)
 
 
-class Watched(StandIn):
+class Watched(Wrapped):
     """Keeps each state as the rules left it, before it was stored."""
 
     def __init__(self, game: Game[Any]) -> None:
@@ -45,7 +45,7 @@ class Watched(StandIn):
         self.states.append(table.state)
 
 
-class Reshuffled(StandIn):
+class Reshuffled(Wrapped):
     """Every shuffle falls otherwise, but for the cards whose place the game gives away."""
 
     def call(self, table: Table[Any], rules: Callable[[Table[Any]], None]) -> None:
