@@ -1,1 +1,1 @@
-"""Tools for the author of a game: `parlour rules`. docs/authoring.md is their manual."""
+"""What `parlour rules` and `parlour verify` do. docs/authoring.md is the author's manual."""

@@ -15,7 +15,7 @@ from ..shared.rules.game import Game
 from ..worker.catalogue import describe_error
 from ..worker.remote.bodies import BotCall, Faulted, InitCall, NextCall, Refused
 from ..worker.remote.signing import is_signed
-from .hosting import answer_bot, answer_rules
+from .answers import answer_bot, answer_rules
 
 # A bot's call holds every event of a long match.
 _MAX_REQUEST_BYTES = 16 << 20

@@ -110,11 +110,11 @@ def dev(
     """Play every seat in a browser, with the state and effects in sight. Reloads as you edit."""
     from functools import partial
 
-    from ..authoring.dev.service import Wishes, run_dev
+    from ..authoring.dev.service import Flags, run_dev
     from .running import run_until_stopped
 
-    wishes = Wishes(source, secret or "", seats, option or [], seed, moves, browser)
-    run_until_stopped(partial(run_dev, wishes), port=port)
+    flags = Flags(source, secret or "", seats, option or [], seed, moves, browser)
+    run_until_stopped(partial(run_dev, flags), port=port)
 
 
 @rules.command()

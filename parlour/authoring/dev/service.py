@@ -16,15 +16,15 @@ from ...worker.remote import RulesCaller
 from ...worker.remote.caller import is_address
 from ..server import serving
 from ..sources import options_from
-from .bench import Bench, Deal, Played
 from .origin import FileOrigin, Origin, ServerOrigin
 from .site import DevSite
+from .table import Deal, DevTable, Played
 
 _FILE_POLL_SECONDS = 0.25
 _SERVER_POLL_SECONDS = 1.0
 
 
-class Wishes(NamedTuple):
+class Flags(NamedTuple):
     """The flags of `parlour rules dev`."""
 
     source: str
@@ -36,32 +36,32 @@ class Wishes(NamedTuple):
     browser: bool
 
 
-async def run_dev(wishes: Wishes, settings: Settings, stop: asyncio.Event) -> None:
-    moves, remote = _moves_in(wishes.moves), is_address(wishes.source)
+async def run_dev(flags: Flags, settings: Settings, stop: asyncio.Event) -> None:
+    moves, remote = _moves_in(flags.moves), is_address(flags.source)
     async with contextlib.AsyncExitStack() as stack:
         listener = stack.enter_context(listen_on("127.0.0.1", settings.port))
         caller = await stack.enter_async_context(RulesCaller())
         origin: Origin = (
-            ServerOrigin(caller, wishes.source, wishes.secret)
+            ServerOrigin(caller, flags.source, flags.secret)
             if remote
-            else FileOrigin(caller, wishes.source)
+            else FileOrigin(caller, flags.source)
         )
         stack.push_async_callback(origin.close)
         stamp = await origin.stamp()
-        bench = Bench(caller, await origin.load())
+        table = DevTable(caller, await origin.load())
         try:
-            description = bench.game.description
-            setup = setup_of(description, wishes.seats, options_from(description, wishes.options))
+            description = table.game.description
+            setup = setup_of(description, flags.seats, options_from(description, flags.options))
         except ValueError as error:
             raise StartupError(f"Cannot deal: {error}.") from None
-        await bench.start(Deal(setup.seats, dict(setup.options), wishes.seed), moves)
+        await table.start(Deal(setup.seats, dict(setup.options), flags.seed), moves)
 
-        site = DevSite(bench, origin)
+        site = DevSite(table, origin)
         url = await stack.enter_async_context(serving(site.app, listener))
         print(f"A table of {description.id} is at {url}\nPress Ctrl-C to stop.", flush=True)
-        if bench.problem:
-            print(bench.problem, flush=True)
-        if wishes.browser and _has_graphical_browser():
+        if table.problem:
+            print(table.problem, flush=True)
+        if flags.browser and _has_graphical_browser():
             await asyncio.to_thread(webbrowser.open, url)
         while True:
             await pause(stop, _SERVER_POLL_SECONDS if remote else _FILE_POLL_SECONDS)

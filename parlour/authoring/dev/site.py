@@ -17,9 +17,9 @@ from ...shared import wire
 from ...shared.refusals import Refusal
 from ...shared.settings import StartupError
 from ..server import json_response
-from .bench import TABLE, Bench, Deal, Played
 from .frames import overview, player_in, update_for
 from .origin import Origin
+from .table import TABLE, Deal, DevTable, Played
 
 _SEAT = r"/seat/{seat:\d|spectator}"
 # Each of these leads to a new deal at the one table there is.
@@ -36,8 +36,8 @@ class _Order(Struct):
 
 
 class DevSite:
-    def __init__(self, bench: Bench, origin: Origin) -> None:
-        self._bench, self._origin = bench, origin
+    def __init__(self, table: DevTable, origin: Origin) -> None:
+        self._table, self._origin = table, origin
         # One change at a time, since each waits on the rules.
         self._changing = asyncio.Lock()
         self._panels: set[web.WebSocketResponse] = set()
@@ -60,15 +60,15 @@ class DevSite:
 
     async def reload(self) -> str:
         """Load the rules again and replay the table on them. Returns a line on how that went."""
-        bench = self._bench
+        table = self._table
         async with self._changing:
             try:
-                bench.game = await self._origin.load()
-                await bench.start(bench.deal, bench.moves)
+                table.game = await self._origin.load()
+                await table.start(table.deal, table.moves)
             except StartupError as error:
-                bench.problem = str(error)
+                table.problem = str(error)
             await self._publish()
-        return bench.problem or f"Reloaded, and replayed to move {len(bench.moves)}."
+        return table.problem or f"Reloaded, and replayed to move {len(table.moves)}."
 
     async def _file(self, request: web.Request) -> web.FileResponse:
         files = self._client if "seat" in request.match_info else self._panel
@@ -84,13 +84,13 @@ class DevSite:
         return json_response({"name": "Parlour", "admit": "everyone", "embedders": []})
 
     async def _games(self, _: web.Request) -> web.Response:
-        return json_response({"games": [self._bench.game.description]})
+        return json_response({"games": [self._table.game.description]})
 
     async def _panel_socket(self, request: web.Request) -> web.WebSocketResponse:
         socket = await _accept(request)
         self._panels.add(socket)
         try:
-            await _send(socket, overview(self._bench))
+            await _send(socket, overview(self._table))
             async for frame in socket:
                 with contextlib.suppress(msgspec.DecodeError, TypeError):
                     await self._obey(msgspec.json.decode(frame.data, type=_Order))
@@ -104,11 +104,11 @@ class DevSite:
             return
         async with self._changing:
             if order.do == "deal":
-                await self._bench.start(order.deal)
+                await self._table.start(order.deal)
             elif order.do == "bot":
-                await self._bench.play_for(order.seat)
+                await self._table.play_for(order.seat)
             else:
-                self._bench.undo()
+                self._table.undo()
             await self._publish()
 
     async def _seat_socket(self, request: web.Request) -> web.WebSocketResponse:
@@ -134,7 +134,7 @@ class DevSite:
     async def _answer(
         self, socket: web.WebSocketResponse, seat: int | None, asked: wire.Request
     ) -> None:
-        bench = self._bench
+        table = self._table
         answer: wire.Message = wire.Ok(asked.id)
         match asked:
             case wire.Hello():
@@ -146,10 +146,10 @@ class DevSite:
                 answer = wire.Ok(asked.id, standing=nothing)
             case wire.Unwatch():
                 self._watchers.pop(socket, None)
-            case wire.Watch() if bench.steps:
-                self._watchers[socket] = (seat, bench.edition, len(bench.steps))
-                after = len(bench.steps) if asked.after is None else asked.after
-                answer = replace(update_for(bench, seat, after), id=asked.id)
+            case wire.Watch() if table.steps:
+                self._watchers[socket] = (seat, table.edition, len(table.steps))
+                after = len(table.steps) if asked.after is None else asked.after
+                answer = replace(update_for(table, seat, after), id=asked.id)
             case wire.Watch():
                 raise Refusal("unknown_table")
             case _:
@@ -161,28 +161,28 @@ class DevSite:
         await _send(socket, answer)
 
     async def _change(self, seat: int | None, asked: wire.Request) -> wire.Message:
-        bench = self._bench
+        table = self._table
         if asked.__struct_config__.tag in _WAYS_TO_A_TABLE:
-            await bench.start(replace(bench.deal, seed=""))
+            await table.start(replace(table.deal, seed=""))
             return wire.Ok(asked.id, table=TABLE, seat=seat)
         if not isinstance(asked, wire.Act | wire.Leave):
             raise Refusal("bad_message", detail="this is a development table, with no lobby.")
-        if seat is None or not bench.steps or seat >= bench.state.position.seats:
+        if seat is None or not table.steps or seat >= table.state.position.seats:
             raise Refusal("not_seated")
         if isinstance(asked, wire.Leave):
-            bench.resign(seat)
+            table.resign(seat)
             return wire.Ok(asked.id)
-        await bench.act(Played(seat, asked.action, asked.value), asked.prompt)
-        return replace(update_for(bench, seat, len(bench.steps)), id=asked.id)
+        await table.act(Played(seat, asked.action, asked.value), asked.prompt)
+        return replace(update_for(table, seat, len(table.steps)), id=asked.id)
 
     async def _publish(self) -> None:
-        bench = self._bench
+        table = self._table
         for socket, (seat, edition, seq) in list(self._watchers.items()):
-            if edition == bench.edition and seq < len(bench.steps) and socket in self._watchers:
-                self._watchers[socket] = (seat, edition, len(bench.steps))
-                await _send(socket, update_for(bench, seat, seq))
+            if edition == table.edition and seq < len(table.steps) and socket in self._watchers:
+                self._watchers[socket] = (seat, edition, len(table.steps))
+                await _send(socket, update_for(table, seat, seq))
         for socket in list(self._panels):
-            await _send(socket, overview(bench))
+            await _send(socket, overview(table))
 
 
 def _files_in(folder: Path) -> dict[str, Path]:

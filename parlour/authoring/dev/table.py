@@ -33,7 +33,7 @@ class Deal(Struct, frozen=True):
     seed: str = ""
 
 
-class Bench:
+class DevTable:
     """Whatever goes wrong in the rules is left in `problem`."""
 
     def __init__(self, caller: RulesCaller, game: RemoteGame) -> None:
