@@ -35,11 +35,11 @@ class Bid(NamedTuple):
 
 def bids_over(standing: Bid | None, *, min_bid: int, downtown_higher: bool) -> list[Bid]:
     """Every bid that beats the standing one, lowest first."""
-    standing_of = {UPTOWN: 0, DOWNTOWN: int(downtown_higher), NO_TRUMPS: 2}
-    to_beat = (standing.number, standing_of[standing.kind]) if standing else (0, 0)
+    precedence = {UPTOWN: 0, DOWNTOWN: int(downtown_higher), NO_TRUMPS: 2}
+    to_beat = (standing.number, precedence[standing.kind]) if standing else (0, 0)
     return [
         Bid(number, kind)
         for number in range(min_bid, HIGHEST_BID + 1)
-        for kind in standing_of
-        if (number, standing_of[kind]) > to_beat
+        for kind in precedence
+        if (number, precedence[kind]) > to_beat
     ]

@@ -40,12 +40,13 @@ def count_seen(sight: Sight) -> Count:
         if event["effect"] == "move" and event["from"].startswith("hand:"):
             seat, cards = int(event["from"].removeprefix("hand:")), event.get("cards", ())
             if event["to"] != "trick":
+                declarer, discarded = seat, cards
                 break
             plays.append((seat, cards[0]))
 
     # Only the declarer is told which cards were discarded.
-    live = [card for card in cards_in_play(sight.options["jokers"]) if card not in cards]
-    count = Count(ranking_seen(sight), seat, live)
+    live = [card for card in cards_in_play(sight.options["jokers"]) if card not in discarded]
+    count = Count(ranking_seen(sight), declarer, live)
     for player, card in reversed(plays):
         count.note(player, card)
         if len(count.trick) == SEATS:

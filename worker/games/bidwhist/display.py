@@ -6,9 +6,7 @@ from parlour import Choice, Group, Table, Text, text
 
 from .bids import PASS, Bid
 from .state import Contract, State
-from .tricks import SEATS
-
-SIDES = ((0, 2), (1, 3))
+from .tricks import SEATS, SIDES
 
 
 def bid_text(bid: Bid) -> Text:

@@ -17,7 +17,7 @@ from . import display
 from .bids import DIRECTIONS, NO_TRUMPS, PASS, UPTOWN, Bid, bids_over
 from .bots import LEVELS
 from .state import Contract, State
-from .tricks import HAND_SIZE, LOWEST_FIRST, SEATS, kitty_size, partner_of
+from .tricks import HAND_SIZE, LOWEST_FIRST, SEATS, SIDES, kitty_size, partner_of
 
 
 class BidWhist(Game[State]):
@@ -45,7 +45,7 @@ class BidWhist(Game[State]):
     )
 
     def start(self, table: Table[State]) -> None:
-        table.teams(*display.SIDES)
+        table.teams(*SIDES)
         display.show_scores(table)
         table.state.dealer = table.random.below(SEATS)
         deal(table)
@@ -178,7 +178,7 @@ def end_hand(table: Table[State]) -> None:
     state.played.append(contract)
     made = contract.points > 0
     if contract.books[contract.side] == 13:
-        for member in display.SIDES[contract.side]:
+        for member in SIDES[contract.side]:
             table.award(member, "boston", text("award.boston"))
     table.say(
         text(
@@ -193,7 +193,7 @@ def end_hand(table: Table[State]) -> None:
     display.show_score_sheet(table)
 
     if abs(state.score(contract.side)) >= table.options["target"]:
-        winners = display.SIDES[contract.side if made else 1 - contract.side]
+        winners = SIDES[contract.side if made else 1 - contract.side]
         table.finish([state.score(seat % 2) for seat in range(SEATS)], winners)
         return
 

@@ -8,6 +8,7 @@ from parlour import JOKERS, SUITS
 from .bids import DOWNTOWN, UPTOWN
 
 SEATS = 4
+SIDES = ((0, 2), (1, 3))
 HAND_SIZE = 12
 LOWEST_FIRST = {UPTOWN: "23456789TJQKA", DOWNTOWN: "KQJT98765432A"}
 NO_SUIT = ""

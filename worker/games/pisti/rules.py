@@ -126,10 +126,10 @@ def capture(table: Table[State], seat: int, card: str, bonus: int) -> None:
         table.show("turned_up", text("under_the_pile"), [Group("", taken[:3])])
     table.state.last_capturer = seat
     table.move("pile", f"won:{seat}")
-    award(table, seat, gained)
+    add_points(table, seat, gained)
 
 
-def award(table: Table[State], seat: int, gained: int) -> None:
+def add_points(table: Table[State], seat: int, gained: int) -> None:
     if gained:
         side = seat % len(table.state.hand)
         table.state.hand[side] += gained
@@ -142,13 +142,13 @@ def end_hand(table: Table[State]) -> None:
     if (left := table.cards("pile")) and state.last_capturer is not None:
         table.say(text("takes_rest", who=state.last_capturer, count=len(left)))
         table.move("pile", f"won:{state.last_capturer}")
-        award(table, state.last_capturer, points(left))
+        add_points(table, state.last_capturer, points(left))
     if table.options["scoring"] == "turkish":
         counts = [sum(len(table.cards(f"won:{seat}")) for seat in side) for side in sides(table)]
         if counts.count(max(counts)) == 1:
             most = counts.index(max(counts))
             table.say(text("most_cards", who=sides(table)[most], count=max(counts)))
-            award(table, most, MOST_CARDS_BONUS)
+            add_points(table, most, MOST_CARDS_BONUS)
 
     scores, target = totals(state), table.options["target"]
     state.history.append(state.hand)
