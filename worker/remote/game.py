@@ -91,9 +91,6 @@ class RemoteGame(RelayedGame):
         self.url = url
         self.secret = secret
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return RemoteGame, (self.description, self.url, self.secret)
-
 
 class Unanswered(RulesError):
     """The engine has come to a call that the replies so far do not cover."""

@@ -1,7 +1,6 @@
 import asyncio
 import hashlib
 import hmac
-import pickle
 import subprocess
 import sys
 import time
@@ -53,10 +52,9 @@ async def passed(caller, puppet, *answers):
 
 async def test_a_remote_game_is_described_like_any_other(caller, puppet):
     game, _ = await started(caller, puppet)
-    copy = pickle.loads(pickle.dumps(game))
-    assert (copy.id, copy.version, copy.seats, list(copy.bots)) == ("puppet", "1", (2,), ["easy"])
-    assert [zone.name for zone in copy.description.zones] == ["deck", "hand", "pile"]
-    assert (copy.url, copy.secret) == (puppet.url, SECRET)
+    assert (game.id, game.version, game.seats, list(game.bots)) == ("puppet", "1", (2,), ["easy"])
+    assert [zone.name for zone in game.description.zones] == ["deck", "hand", "pile"]
+    assert (game.url, game.secret) == (puppet.url, SECRET)
 
 
 async def test_a_server_is_sent_the_table_but_never_the_seed(caller, puppet):
