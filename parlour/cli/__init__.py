@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
+from . import operations
 from .admin import admin
 from .bench import bench
 from .discover import discover
-from .operations import add_operations
 from .play import play
 from .rules import rules
 from .simulate import simulate
@@ -30,11 +30,24 @@ Rules = Annotated[
 ]
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"parlour {version('parlour')}")
+        raise typer.Exit
+
+
 @app.callback()
-def parlour() -> None:
+def parlour(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, help="Print the version and exit."),
+    ] = False,
+) -> None:
     """A self-hosted site for turn-based card and word games.
 
-    Each flag is also a variable, such as PARLOUR_REDIS_URL.
+    The flags of serve, gateway and worker are also variables, such as PARLOUR_REDIS_URL.
     """
 
 
@@ -82,9 +95,12 @@ app.command()(discover)
 app.command()(simulate)
 app.command()(bench)
 app.command()(verify)
+app.command()(operations.status)
+app.command()(operations.backup)
+app.command()(operations.restore)
+app.command()(operations.alive)
 app.add_typer(admin, name="admin")
 app.add_typer(rules, name="rules")
-add_operations(app)
 
 
 def main() -> None:

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from .operations import DataDir, RedisUrl
+
 if TYPE_CHECKING:
     from ..operations.office import Office
 
 admin = typer.Typer(no_args_is_help=True, help="Look after the players and tables of a site.")
 
 Who = Annotated[str, typer.Argument(metavar="PLAYER", help="A username, or a player's id.")]
-RedisUrl = Annotated[str | None, typer.Option(help="The site's Redis.")]
-DataDir = Annotated[str | None, typer.Option(help="The data folder of `parlour serve`.")]
 
 
 def _run(

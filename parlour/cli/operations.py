@@ -57,11 +57,6 @@ def alive(
     _run(check_alive, kind, data_dir=data_dir, redis_url=redis_url)
 
 
-def add_operations(app: typer.Typer) -> None:
-    for command in (status, backup, restore, alive):
-        app.command()(command)
-
-
 def _run(job: Callable[..., Coroutine[Any, Any, None]], *arguments: Any, **flags: Any) -> None:
     """Unlike a service, a job is cancelled by a signal, and tidies up on its way out."""
     import asyncio

@@ -5,9 +5,12 @@ import re
 import signal
 import socket
 import subprocess
+import tomllib
 
 import pytest
+from typer.testing import CliRunner
 
+from parlour.cli import app
 from parlour.client import Client
 from parlour.operations.fitness import risks
 from parlour.shared import keys
@@ -17,6 +20,7 @@ from tests.operations.sites import DURABLE, Site, refusal, status
 from tests.support.playing import finish, move, seat_two
 from tests.support.processes import (
     PARLOUR,
+    ROOT,
     RedisServer,
     Server,
     answers,
@@ -62,6 +66,12 @@ async def test_no_child_is_left_behind(tmp_path, ending):
             site.kill()
         wait_until(lambda: not children.keys() & processes().keys(), f"the end of {children}", 20)
     assert "Traceback" not in site.output
+
+
+def test_version_is_the_projects():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    ran = CliRunner().invoke(app, ["--version"])
+    assert (ran.exit_code, ran.output) == (0, f"parlour {version}\n")
 
 
 def test_a_taken_port_gets_one_line(tmp_path):
