@@ -12,7 +12,8 @@ from ..shared.site import pause
 from ..worker.service import Worker
 from ..worker.shelf import own_games
 from .collector import Collector
-from .lan import about_the_network, announce, lan_addresses
+from .lan import about_the_network, lan_addresses
+from .mdns import announce
 from .running import tell_operator
 from .stores import chosen_store, shared_store
 

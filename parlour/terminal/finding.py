@@ -3,7 +3,7 @@
 import asyncio
 from typing import NamedTuple
 
-from ..cli.lan import announced_sites
+from ..cli.mdns import announced_sites
 from ..client import AddressError, RequestError, read_json
 from ..client.shapes import Json
 from .menu import Item, choose
