@@ -6,7 +6,8 @@ import logging
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 
-from ..operations.backups import RESTORING, replacing, write_archive
+from ..operations.backups import replacing, write_archive
+from ..operations.fitness import RESTORING
 from ..shared import keys
 from ..shared.memory_store import MemoryStore
 from ..shared.site import pause

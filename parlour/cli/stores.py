@@ -95,7 +95,7 @@ async def _store_in(folder: DataFolder) -> AsyncIterator[tuple[Store, str]]:
 
 
 async def _bring_saved_games(store: Store, folder: DataFolder) -> None:
-    """From the days before this machine had Redis."""
+    """Move into Redis what the in-process store saved before this machine had one."""
     saved = folder.saved_games
     if not saved.exists():
         return

@@ -1,1 +1,1 @@
-"""What an operator does to a store: look at it, back it up and restore it."""
+"""What an operator does to a site: check it, look at it, change it, back it up and restore it."""

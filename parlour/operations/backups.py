@@ -9,17 +9,15 @@ from typing import IO, TypeAlias
 
 from ..shared import keys
 from ..shared.settings import StartupError
-from ..shared.site import open_site
 from ..shared.store import Call, Store, StoreError
 from .archive import ArchiveWriter, Piece, read_archive
 from .copying import KEYS_AT_ONCE, in_batches, read_keys, site_keys, writes_for
+from .fitness import RESTORING, partitions_of
 from .standstill import standstill
 
 # Told how much is done, and out of how much.
 Progress: TypeAlias = Callable[[int, int], None]
 
-# The site's format until a restore is complete, so that nothing starts on half a site.
-RESTORING = b"restoring"
 _SITE = keys.SITE.encode()
 _ROSTERS = (keys.WORKERS.encode(), keys.GATEWAYS.encode())
 
@@ -40,22 +38,6 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
-
-
-async def partitions_of(store: Store) -> int:
-    """Refuses a store that holds no whole site of our format."""
-    stored_format = await store.call("HGET", keys.SITE, "format")
-    if stored_format is None:
-        raise StartupError(f"No site has used the store at {store.address}. Check the address.")
-    refuse_half_restored(store, stored_format)
-    return await open_site(store, 1)
-
-
-def refuse_half_restored(store: Store, stored_format: bytes | None) -> None:
-    if stored_format == RESTORING:
-        raise StartupError(
-            f"A restore into {store.address} has not finished. Wait for it, or run it again."
-        )
 
 
 async def back_up(store: Store, file: IO[bytes], progress: Progress = _quietly) -> int:

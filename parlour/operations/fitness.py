@@ -1,22 +1,22 @@
-"""What to check about a Redis before trusting it with games."""
+"""What to check about a Redis, and the site in it, before relying on them."""
 
 import re
 
 from ..shared import keys
 from ..shared.settings import StartupError
+from ..shared.site import open_site
 from ..shared.store import Store, StoreError
-from .backups import refuse_half_restored
 
 OLDEST_REDIS = 7
+# The site's format until a restore is complete, so that nothing starts on half a site.
+RESTORING = b"restoring"
 
 
 async def refuse_unfit(store: Store) -> None:
     for server in await store.primaries():
         about = await _info(server)
-        version, mode = (
-            about.get("redis_version"),
-            about.get("redis_mode", about.get("server_mode")),
-        )
+        version = about.get("redis_version")
+        mode = about.get("redis_mode", about.get("server_mode"))
         if version and int(version.partition(".")[0]) < OLDEST_REDIS:
             raise StartupError(
                 f"Redis at {server.address} is version {version}. Get {OLDEST_REDIS} or later."
@@ -25,7 +25,23 @@ async def refuse_unfit(store: Store) -> None:
             raise StartupError(
                 f"Redis at {store.address} is in {mode} mode. Begin its URL with redis+{mode}://."
             )
-    refuse_half_restored(store, await store.call("HGET", keys.SITE, "format"))
+    _refuse_half_restored(store, await store.call("HGET", keys.SITE, "format"))
+
+
+async def partitions_of(store: Store) -> int:
+    """Refuses a store that holds no whole site of our format."""
+    stored_format = await store.call("HGET", keys.SITE, "format")
+    if stored_format is None:
+        raise StartupError(f"No site has used the store at {store.address}. Check the address.")
+    _refuse_half_restored(store, stored_format)
+    return await open_site(store, 1)
+
+
+def _refuse_half_restored(store: Store, stored_format: bytes | None) -> None:
+    if stored_format == RESTORING:
+        raise StartupError(
+            f"A restore into {store.address} has not finished. Wait for it, or run it again."
+        )
 
 
 async def risks(store: Store) -> list[str]:

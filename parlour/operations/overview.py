@@ -8,7 +8,7 @@ from msgspec import Struct
 from ..shared import keys
 from ..shared.site import ALIVE_MS
 from ..shared.store import Script, Store
-from .backups import partitions_of
+from .fitness import partitions_of
 
 _PLAYERS_NAMED = 5
 _TIME = Script("return redis.call('TIME')", when_full=True)

@@ -13,7 +13,7 @@ from ..shared.settings import StartupError
 from ..shared.site import pause, process_id
 from ..shared.store import Call, Script, Store, StoreError
 
-HOLDER_PREFIX = "backup:"
+_HOLDER_PREFIX = "backup:"
 # How long the site stands still after a backup is killed.
 _LEASE_MS = 5000
 _RENEWAL_SECONDS = 0.5
@@ -38,7 +38,7 @@ _EXTEND = Script(
 @contextlib.asynccontextmanager
 async def standstill(store: Store, partitions: int) -> AsyncIterator[None]:
     """Raises on leaving if any partition has moved after all."""
-    names, holder = keys.partition_names(partitions), HOLDER_PREFIX + process_id()
+    names, holder = keys.partition_names(partitions), _HOLDER_PREFIX + process_id()
     leases = [keys.in_partition(name, "lease") for name in names]
     metas = [keys.in_partition(name, "meta") for name in names]
     over = asyncio.Event()
@@ -58,7 +58,7 @@ async def standstill(store: Store, partitions: int) -> AsyncIterator[None]:
     try:
         fences = await store.run(
             [
-                _TAKE(pair, holder, _LEASE_MS, HOLDER_PREFIX)
+                _TAKE(pair, holder, _LEASE_MS, _HOLDER_PREFIX)
                 for pair in zip(leases, metas, strict=True)
             ]
         )

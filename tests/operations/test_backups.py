@@ -8,7 +8,8 @@ import pytest
 
 from parlour.client import Client
 from parlour.operations.archive import read_archive
-from parlour.operations.backups import RESTORING, back_up, restore
+from parlour.operations.backups import back_up, restore
+from parlour.operations.fitness import RESTORING
 from parlour.operations.standstill import standstill
 from parlour.shared import keys
 from parlour.shared.memory_store import MemoryStore
