@@ -61,17 +61,15 @@ def bench(
 async def _plan(
     url: str, game: str | None, seats: int | None, options: list[str], **load: Any
 ) -> "Plan":
-    import msgspec
-
     from ..authoring.sources import options_from
     from ..client import read_json
+    from ..client.reading import games_in
     from ..load import Plan
-    from ..shared.rules.description import Description
 
-    games = msgspec.convert((await read_json(url, "/api/games"))["games"], list[Description])
-    chosen = next((each for each in games if game in (None, each.id)), None)
+    games = games_in(await read_json(url, "/api/games"))
+    chosen = next(iter(games.values()), None) if game is None else games.get(game)
     if chosen is None:
-        installed = ", ".join(each.id for each in games) or "none, until a worker starts"
+        installed = ", ".join(games) or "none, until a worker starts"
         raise ValueError(f"The site has no such game. It has: {installed}.")
     if seats is not None and seats not in chosen.seats:
         raise ValueError(f"{chosen.id} takes {' or '.join(map(str, chosen.seats))} seats.")

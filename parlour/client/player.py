@@ -4,12 +4,10 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
-import msgspec
-
 from ..shared.rules.description import Description
 from .errors import RequestError
 from .link import RETRY_SECONDS, Link
-from .reading import read_json
+from .reading import games_in, read_json
 from .shapes import Json, Prompt, Standing
 from .table import RemoteTable
 
@@ -64,8 +62,7 @@ class Client(Link):
 
     async def games(self) -> dict[str, Description]:
         """The description of each game on the site, by id."""
-        games = msgspec.convert((await self.read("/api/games"))["games"], list[Description])
-        return {game.id: game for game in games}
+        return games_in(await self.read("/api/games"))
 
     async def create(self, game: str, seats: int, **fields: Any) -> RemoteTable:
         """Make a table and watch it."""

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from ..shared.rules.description import Description
 from .addresses import fault_in_status, lasting_fault, site_url
 from .errors import RequestError
 from .shapes import Json
@@ -23,6 +24,11 @@ async def read_json(site: str, path: str, token: str | None = None, seconds: flo
         if answer.get("type") == "error" and "code" in answer and "message" in answer:
             raise RequestError(answer)
     raise fault_in_status(site, status) or ConnectionError(f"{site} answered with status {status}.")
+
+
+def games_in(answer: Json) -> dict[str, Description]:
+    """The games of an answer from `/api/games`, by id."""
+    return {game.id: game for game in msgspec.convert(answer["games"], list[Description])}
 
 
 async def _get(site: str, path: str, token: str | None, seconds: float) -> tuple[int, bytes]:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from rich.text import Text
 
 from ..client import Client, RequestError, site_url, table_in
+from ..shared.wire import PROTOCOL
 from .finding import Site, look_for_site, wait_for_site
 from .lobby import Lobby
 from .screen import Leaving, Screen, one_line
@@ -82,7 +83,7 @@ class _Door:
         screen = self._screen
         visit = Visit(screen, client, self._address_for_others())
         if self._name not in (None, client.player["name"]) and "account" not in client.player:
-            await visit.request("hello", protocol=1, token=client.token, name=self._name)
+            await visit.request("hello", protocol=PROTOCOL, token=client.token, name=self._name)
         self._remember(client.token or "")
         self._name = None
         screen.show(f"Hello, {one_line(client.player['name'])}.")

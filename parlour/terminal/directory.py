@@ -6,7 +6,7 @@ import msgspec
 from rich.text import Text
 
 from ..client import AddressError, RequestError, read_json
-from ..shared.rules.description import Description
+from ..client.reading import games_in
 from .finding import Site, sites_on_the_network
 from .lobby import who_sits
 from .screen import Screen, one_line
@@ -27,10 +27,8 @@ async def _open_tables(site: Site) -> list[str]:
         tables = (await read_json(site.url, "/api/lobby"))["open"]
         if not tables:
             return ["No open tables."]
-        games = msgspec.convert(
-            (await read_json(site.url, "/api/games"))["games"], list[Description]
-        )
-        names = {game.id: Wording(game).plain(game.name) for game in games}
+        games = games_in(await read_json(site.url, "/api/games"))
+        names = {game.id: Wording(game).plain(game.name) for game in games.values()}
         return [
             line
             for table in tables
