@@ -7,6 +7,7 @@ LOBBY = "lobby"
 
 SITE = "parlour:{site}:info"
 GAMES = "parlour:{site}:games"
+RULES = "parlour:{site}:rules"
 WORKERS = "parlour:{site}:workers"
 GATEWAYS = "parlour:{site}:gateways"
 

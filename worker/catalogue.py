@@ -5,7 +5,6 @@ import hashlib
 import importlib.util
 import inspect
 import sys
-import traceback
 from collections.abc import Iterator, Sequence
 from importlib.machinery import SourceFileLoader
 from importlib.metadata import entry_points
@@ -13,14 +12,13 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from ..shared.rules.errors import RulesError
 from ..shared.rules.game import Game
 from ..shared.settings import StartupError
 from . import games as included
+from .blame import describe_error
 
 ENTRY_POINT_GROUP = "parlour.games"
 _PACKAGE = "__init__.py"
-_LIBRARIES = ("parlour", "msgspec", "aiohttp")
 #: How the names begin that are passed over in a folder.
 NOT_GAMES = ("_", ".", "test_", "conftest.", "setup.")
 
@@ -62,31 +60,6 @@ def games_at(path: str) -> list[Game[Any]]:
     if games := _games_of_source(place.parent if place.name == _PACKAGE else place):
         return games
     raise StartupError(f"{path} has no game: it needs a subclass of parlour.Game, with an id.")
-
-
-def describe_error(error: BaseException) -> str:
-    """One line, which starts with the error's place if it has one."""
-    words = error.msg if isinstance(error, SyntaxError) else str(error)
-    if not isinstance(error, RulesError):
-        words = f"{type(error).__name__}: {words}"
-    return ": ".join(filter(None, [place_of_error(error), " ".join(words.split())]))
-
-
-def place_of_error(error: BaseException) -> str:
-    """The last file and line of a game's own code that the error passed, or nothing."""
-    if isinstance(error, SyntaxError) and error.filename and error.lineno:
-        return f"{error.filename}, line {error.lineno}"
-    if isinstance(error, RulesError) and error.__cause__:
-        error = error.__cause__
-    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
-        if _is_authors(frame.f_globals.get("__name__", "")):
-            return f"{frame.f_code.co_filename}, line {line}"
-    return ""
-
-
-def _is_authors(module: str) -> bool:
-    package = module.partition(".")[0]
-    return package not in _LIBRARIES and package not in sys.stdlib_module_names
 
 
 def _sources_in(folder: Path) -> list[Path]:

@@ -13,6 +13,7 @@ from . import scripts
 from .catalogue import python_games
 from .remote import RulesCaller, Unreachable, install, installed
 from .remote.caller import is_address, server_address
+from .remote.registry import REVISION
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ class Shelf:
 
     async def refresh(self) -> None:
         """Read the rules servers, and describe every game for the gateways."""
-        revision = await self._store.call("HGET", keys.SITE, "rules")
+        revision = await self._store.call("HGET", keys.SITE, REVISION)
         servers = {each.description.id: each.game for each in await installed(self._store)}
         self.games.clear()
         self.games.update({**self._own, **servers, **self._own})

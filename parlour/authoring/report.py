@@ -5,7 +5,7 @@ import shlex
 
 from ..testing import CheckFailed
 from ..testing.setups import spelt
-from ..worker.catalogue import place_of_error
+from ..worker.blame import place_of_error
 
 
 def failure_report(failure: CheckFailed, source: str) -> str:

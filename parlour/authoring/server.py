@@ -12,7 +12,7 @@ from aiohttp import web
 
 from ..shared.rules.errors import Refuse
 from ..shared.rules.game import Game
-from ..worker.catalogue import describe_error
+from ..worker.blame import describe_error
 from ..worker.remote.bodies import BotCall, Faulted, InitCall, NextCall, Refused
 from ..worker.remote.signing import is_signed
 from .answers import answer_bot, answer_rules

@@ -14,7 +14,8 @@ from ..shared.rules.description import Description
 from ..shared.rules.errors import RulesError
 from ..shared.rules.game import Game
 from ..shared.settings import StartupError
-from ..worker.catalogue import describe_error, games_at, python_games
+from ..worker.blame import describe_error
+from ..worker.catalogue import games_at, python_games
 from ..worker.remote import RemoteGame, RulesCaller, Unreachable
 from ..worker.remote.caller import is_address, server_address
 from ..worker.remote.game import RelayedGame

@@ -13,8 +13,7 @@ from .. import games
 from .caller import RulesCaller, server_address
 from .game import RemoteGame
 
-RULES = "parlour:{site}:rules"
-#: The field of `keys.SITE` that changes whenever `RULES` does.
+#: The field of `keys.SITE` that changes whenever `keys.RULES` does.
 REVISION = "rules"
 MIN_SECRET_LENGTH = 16
 
@@ -43,7 +42,7 @@ return found
 """,
     when_full=True,
 )
-_KEYS = (RULES, keys.GAMES, keys.SITE)
+_KEYS = (keys.RULES, keys.GAMES, keys.SITE)
 
 
 class Installed(Struct, frozen=True):
@@ -61,7 +60,7 @@ _decode = msgspec.json.Decoder(Installed).decode
 
 async def installed(store: Store) -> list[Installed]:
     """In order of id."""
-    stored = map(_decode, await store.call("HVALS", RULES))
+    stored = map(_decode, await store.call("HVALS", keys.RULES))
     return sorted(stored, key=lambda each: each.description.id)
 
 
