@@ -96,11 +96,12 @@ async def test_a_finger_drags_a_card_to_the_table(arrive, against_person):
 async def test_an_arrangement_survives_a_reload_until_the_hand_is_sorted(arrive, against_person):
     ada = await arrive()
     await against_person(ada, "gin")
-    await expect(ada(".hand-title")).to_contain_text("Deadwood")
     await expect(ada(".run-labels")).to_contain_text("Deadwood")
+    await expect(ada(".hand-title")).to_be_empty()
     first, *others = await ada.hand()
     await drag(ada, ada(".hand .card").first, await corner_of(ada(".hand .card").last))
     assert await ada.hand() == [*others, first]
+    await expect(ada(".hand-title")).to_contain_text("Deadwood")
 
     await ada.page.reload()
     await ada.what_next()

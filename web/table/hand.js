@@ -58,8 +58,11 @@ export class Hand {
     this.#layOut();
   }
 
+  /** The game's title for the hand, unless a label over the cards already says the same. */
   get title() {
-    return this.#show?.title ?? "";
+    const title = this.#show?.title ?? "";
+    const words = this.#scene.plain(title);
+    return this.runs.some(({ label }) => this.#scene.plain(label) === words) ? "" : title;
   }
 
   get mode() {
@@ -109,7 +112,7 @@ export class Hand {
     refill(this.#labels, labels, () =>
       labels.map(({ label, x, y, width, level }) => {
         const element = el("span", {}, ...this.#scene.rich(label));
-        const box = { left: `${x}px`, top: `${y}px`, width: `${width}px` };
+        const box = { left: `${x + width}px`, top: `${y}px`, minWidth: `${width}px` };
         Object.assign(element.style, box, { zIndex: level * 99 });
         return element;
       }),
