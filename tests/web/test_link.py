@@ -234,3 +234,17 @@ async def test_an_idle_player_takes_their_seat_back_from_a_bot_or_alone_forfeits
         await expect(forfeiter("dialog")).to_contain_text("forfeited")
         await forfeiter("dialog").get_by_role("link", name="Lobby").click()
         await expect(forfeiter.button("Play")).to_be_visible()
+
+
+async def test_cancelling_while_a_matched_table_is_being_made_leads_to_it(arrive, connect):
+    ada = await arrive(fresh=True)
+    tap = await Wiretap.on(ada)
+    tap.outgoing = losing(of_type("unqueue"))
+    await ada.open_lobby("Ada", "blotto")
+    await ada(".setup .primary").click()
+    await ada.button("Cancel").click()
+    await tap.until(lambda: tap.requests("unqueue"))
+    # Until the table exists, the refusal names none.
+    tap.refuse(tap.requests("unqueue")[0], "already_matched", "already_matched")
+    await (await connect("Ben")).request("queue", game="blotto", seats=2)
+    await expect(ada(".felt")).to_be_visible()

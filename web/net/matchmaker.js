@@ -44,7 +44,7 @@ export class Matchmaker extends EventTarget {
     this.#waiting = this.#queuedHere;
   }
 
-  /** @returns {Promise<boolean>} False if it was too late, and the player has a table. */
+  /** @returns {Promise<boolean>} False if it was too late, and the player is matched. */
   async unqueue() {
     try {
       await this.#link.request("unqueue");
@@ -52,7 +52,8 @@ export class Matchmaker extends EventTarget {
       return true;
     } catch (error) {
       if (!(error instanceof Refusal && error.answer.code === "already_matched")) throw error;
-      this.#follow(String(error.answer.table ?? error.answer.details?.table));
+      // A table that is still being made is not named, and `matched` will tell of it.
+      if (error.answer.table) this.#follow(error.answer.table);
       return false;
     }
   }
