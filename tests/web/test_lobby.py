@@ -51,8 +51,11 @@ async def test_bad_names_and_addresses_are_explained(arrive):
     await expect(ada(".bottom bdi")).to_have_text("Adalet")
 
     await ada.page.evaluate("""localStorage.setItem("parlour.token", '"forged"')""")
-    await ada.page.goto(f"{ada.url}t/nowhere")
+    await ada.page.goto(ada.url)
     await expect(ada("#toast")).to_contain_text("starting afresh")
+    # Between tokens a page would ask over HTTP, and the console would complain of the 404.
+    await ada.until("""() => JSON.parse(localStorage.getItem("parlour.token"))""")
+    await ada.page.goto(f"{ada.url}t/nowhere")
     await expect(ada("h1")).to_contain_text("no such table")
     assert await ada.violations() == []
 
