@@ -1,13 +1,12 @@
 import { loadHistory } from "../net/api.js";
 import { showRefusal } from "../net/refusal.js";
-import { openDialog } from "../site/dialog.js";
+import { openDialog, wayButton } from "../site/dialog.js";
 import { el } from "../site/dom.js";
 import { portrait } from "../site/people.js";
 import { gameText, t } from "../site/text.js";
 import { Choices } from "./choices.js";
 import { emblem } from "./emblem.js";
 import { othersIn } from "./entry.js";
-import { wayButton } from "./hosting.js";
 import { NameField } from "./name-field.js";
 import { PlayerSearch } from "./player-search.js";
 

@@ -1,5 +1,10 @@
 import { recall, remember } from "../site/storage.js";
 
+/** The options that matter at a table of this size. @param {Game} game @param {number} count */
+export function optionsFor(game, count) {
+  return game.options.filter(({ seats }) => !seats?.length || seats.includes(count));
+}
+
 /** How the player last set up one game. What the game no longer allows falls back to its default. */
 export class Choices {
   #chosen;
@@ -40,13 +45,9 @@ export class Choices {
     return allowed ? value : fallback;
   }
 
-  optionsFor(count = this.seats) {
-    return this.game.options.filter(({ seats }) => !seats?.length || seats.includes(count));
-  }
-
   /** The fields of a `create` request. @param {number} bots */
   table(bots, seats = this.seats) {
-    const pairs = this.optionsFor(seats).map((option) => [option.name, this.value(option)]);
+    const pairs = optionsFor(this.game, seats).map((option) => [option.name, this.value(option)]);
     const options = Object.fromEntries(pairs);
     const table = { game: this.game.id, seats, options, clock: this.clock };
     return bots ? { ...table, bots, level: this.level } : table;

@@ -1,18 +1,7 @@
 import { showRefusal } from "../net/refusal.js";
-import { openDialog } from "../site/dialog.js";
-import { el, icon } from "../site/dom.js";
+import { openDialog, wayButton } from "../site/dialog.js";
 import { switchField } from "../site/fields.js";
 import { gameText, t } from "../site/text.js";
-
-/** A large button that explains itself. */
-export function wayButton(
-  /** @type {string} */ picture,
-  /** @type {string} */ key,
-  /** @type {() => unknown} */ onclick,
-) {
-  const words = el("span", {}, el("strong", {}, t(key)), el("small", {}, t(`${key}.more`)));
-  return el("button", { class: "way", onclick }, icon(picture), words);
-}
 
 /**
  * Ask who may come to a new table, and make it.

@@ -24,6 +24,7 @@ export function publicLists({ games, session, matchmaker }, signal) {
     const theirs = tables.filter(
       ({ players }) => !players.some((it) => it.id === session.player?.id),
     );
+    // Without what changes at every move, so that the list is not rebuilt under the pointer.
     const shown = theirs.map((info) => ({ ...info, waiting: [], deadline: null }));
     refill(holder, shown, () => [
       shown.length ? entryList(shown.map(tableEntry)) : el("p", { class: "hint" }, none),

@@ -2,6 +2,7 @@ import { el, fill, icon } from "../site/dom.js";
 import { numberField, segmentField, selectField, switchField } from "../site/fields.js";
 import { gameText, levelName, t } from "../site/text.js";
 import { openHelp, optionValue } from "../table/help.js";
+import { optionsFor } from "./choices.js";
 
 /** One game's panel in the lobby: its seats and options, and the ways to start. */
 export class Setup {
@@ -75,7 +76,8 @@ export class Setup {
   }
 
   #drawOptions() {
-    fill(this.#optionFields, ...this.choices.optionsFor().map((option) => this.#field(option)));
+    const { game, seats } = this.choices;
+    fill(this.#optionFields, ...optionsFor(game, seats).map((option) => this.#field(option)));
   }
 
   /** @param {GameOption} option */

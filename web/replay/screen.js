@@ -14,7 +14,6 @@ export class Screen {
   panel = new SidePanel(this.log);
   /** @type {Felt | null} */
   felt = null;
-  #shape = "";
   #game;
 
   /** @param {Game} game @param {Replay} replay */
@@ -69,8 +68,7 @@ export class Screen {
       events,
       first: !stepped,
     });
-    if (!this.felt || this.#shape !== Felt.shapeOf(scene)) {
-      this.#shape = Felt.shapeOf(scene);
+    if (!this.felt?.fits(scene)) {
       this.felt = new Felt(scene, `replay ${table}`, () => null);
       this.element.replaceChildren(this.felt.element);
     }

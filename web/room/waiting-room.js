@@ -9,8 +9,8 @@ import { shareBox } from "../site/sharing.js";
 import { t } from "../site/text.js";
 import { openHelp, tableOptions } from "../table/help.js";
 import { playSound } from "../table/sounds.js";
-import { describeWait } from "./invitation.js";
 import { SeatList } from "./seat-list.js";
+import { describeWait } from "./wait.js";
 
 /** @typedef {import("../table/scene.js").Scene} Scene */
 
@@ -58,8 +58,8 @@ export class WaitingRoom {
     const hosting = seated && room.host === session.player?.id && !scene.isChallenge;
     const taken = scene.seats.length - scene.free;
     const invited = seated && scene.invited.includes(Number(view.seat));
-    const startable = hosting && !scene.invited.length && scene.game.seats.includes(taken);
     const arranging = hosting && !scene.invited.length;
+    const startable = arranging && scene.game.seats.includes(taken);
 
     this.#state.textContent = describeWait(scene, hosting);
     this.#seats.draw(scene, arranging);

@@ -1,4 +1,4 @@
-import { el, iconButton } from "./dom.js";
+import { el, icon, iconButton } from "./dom.js";
 import { t } from "./text.js";
 
 /** @typedef {import("./dom.js").Child} Child */
@@ -28,4 +28,13 @@ export function openDialog(title, body, footer = []) {
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/**
+ * One of a dialog's choices, as a large button: the text `key`, explained by `key.more`.
+ * @param {string} picture @param {string} key @param {() => unknown} onclick
+ */
+export function wayButton(picture, key, onclick) {
+  const words = el("span", {}, el("strong", {}, t(key)), el("small", {}, t(`${key}.more`)));
+  return el("button", { class: "way", onclick }, icon(picture), words);
 }

@@ -1,3 +1,4 @@
+import { Refusal } from "../net/refusal.js";
 import { el, fill, icon, iconButton, refill } from "./dom.js";
 import { announce } from "./notices.js";
 import { portrait } from "./people.js";
@@ -79,7 +80,7 @@ export function whenRead(building) {
   building.then(
     (page) => fill(holder, page),
     (error) => {
-      if (!("answer" in error)) throw error;
+      if (!(error instanceof Refusal)) throw error;
       fill(holder, messagePage(error.message));
     },
   );

@@ -15,6 +15,10 @@ import { Zone } from "./zone.js";
 
 /** @typedef {import("./scene.js").Scene} Scene */
 
+/** @param {Scene} scene */
+const shapeOf = ({ view }) =>
+  JSON.stringify([view.seat, view.teams, Object.keys(view.zones), Boolean(view.grid)]);
+
 /** The playing surface. Its shape comes from the room's zones, and never from which game it is. */
 export class Felt {
   /** @type {Map<string, Zone | Hand>} */
@@ -83,9 +87,9 @@ export class Felt {
     );
   }
 
-  /** What must stay the same for a felt to go on being used. @param {Scene} scene */
-  static shapeOf({ view }) {
-    return JSON.stringify([view.seat, view.teams, Object.keys(view.zones), Boolean(view.grid)]);
+  /** Whether it can draw a scene, or a new felt must be made. @param {Scene} scene */
+  fits(scene) {
+    return shapeOf(scene) === shapeOf(this.#scene);
   }
 
   /** @param {Scene} scene @param {CardMove[]} moves Those that led here from the last scene. */

@@ -1,3 +1,4 @@
+import { optionsFor } from "../lobby/choices.js";
 import { openDialog } from "../site/dialog.js";
 import { el } from "../site/dom.js";
 import { gameText, t } from "../site/text.js";
@@ -30,11 +31,8 @@ function definitions(pairs) {
 
 /** What this table was made with. @param {Game} game @param {Room} room */
 export function tableOptions(game, room) {
-  const options = game.options.filter(
-    ({ seats }) => !seats?.length || seats.includes(room.seats.length),
-  );
   /** @type {[string, string][]} */
-  const pairs = options.map((option) => [
+  const pairs = optionsFor(game, room.seats.length).map((option) => [
     gameText(game, option.label),
     optionValue(game, option, room.options[option.name] ?? option.default),
   ]);

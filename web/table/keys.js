@@ -1,3 +1,4 @@
+// These use letters and arrows themselves.
 const OWN_KEYS = "[type=text], select";
 
 /** @param {Record<string, () => void>} commands By key. @param {AbortSignal} signal */
@@ -9,7 +10,7 @@ export function bindKeys(commands, signal) {
     if (event.target instanceof Element && event.target.matches(OWN_KEYS)) return;
     // With Alt some layouts type another character, so go by the key's place.
     const key = event.altKey ? event.code.replace("Key", "") : event.key;
-    const command = Object.entries(commands).find(([name]) => name === key.toLowerCase())?.[1];
+    const command = commands[key.toLowerCase()];
     if (!command) return;
     event.preventDefault();
     command();

@@ -12,7 +12,7 @@ export function movesIn(events) {
 }
 
 /** The zones as they would be after a move. @param {View["zones"]} zones @param {CardMove} move */
-export function afterMove(zones, { from, to, count, cards = [] }) {
+function afterMove(zones, { from, to, count, cards = [] }) {
   const source = structuredClone(zones[from]);
   source.count -= count;
   for (const card of cards) {

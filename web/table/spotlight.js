@@ -91,7 +91,8 @@ export class Spotlight {
     refill(this.#ways, this.#onward.state(scene), () => this.#onward.main(scene));
   }
 
-  close() {
+  /** Drop a dialog that has yet to open. */
+  cancel() {
     clearTimeout(this.#timer);
   }
 

@@ -1,6 +1,6 @@
 import { Refusal, showRefusal } from "../net/refusal.js";
 import { ChatButton } from "../room/chat-button.js";
-import { challengeButtons, describeWait } from "../room/invitation.js";
+import { challengeButtons, describeWait } from "../room/wait.js";
 import { openDialog } from "../site/dialog.js";
 import { el, iconButton, refill } from "../site/dom.js";
 import { focusIsAdrift } from "../site/focus.js";
@@ -29,7 +29,6 @@ const MOST_ANIMATED = 40;
 export class Table {
   /** @type {Felt | null} */
   #felt = null;
-  #shape = "";
   /** @type {(ReturnType<typeof guessOutcome> & {prompt: number}) | null} Sent, not yet answered. */
   #guess = null;
   #log = new Log();
@@ -98,7 +97,7 @@ export class Table {
     const timer = setInterval(() => this.#showClocks(), 250);
     signal.addEventListener("abort", () => {
       clearInterval(timer);
-      this.#spotlight.close();
+      this.#spotlight.cancel();
     });
   }
 
@@ -124,8 +123,7 @@ export class Table {
   #draw(moves) {
     const { game, room } = this.#scene;
     const scene = this.#guess ? new Scene(game, room, this.#guess.view) : this.#scene;
-    if (!this.#felt || this.#shape !== Felt.shapeOf(scene)) {
-      this.#shape = Felt.shapeOf(scene);
+    if (!this.#felt?.fits(scene)) {
       this.#felt = new Felt(scene, this.#id, (action, value) => this.#act(action, value));
       this.#main.replaceChildren(this.#felt.element);
     }
