@@ -8,9 +8,11 @@ from collections.abc import Iterable
 from typing import Any, Final, Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
+from msgspec.structs import replace
 
 from . import keys, wire
+from .engine.log import decode_entry, follow
 from .engine.play import TableState
 from .engine.views import Event, labels_for, view_for
 from .rules.description import Zone
@@ -146,7 +148,47 @@ class TableRecord(Struct, omit_defaults=True, gc=False):
         )
 
 
-decode_table = msgspec.json.Decoder(TableRecord).decode
+class Sequel(Struct, frozen=True, gc=False):
+    """Moves that changed nothing else. It is appended to the stored record as one more line, which
+    costs much less than storing the record again."""
+
+    entries: list[Raw]
+    last_move: int
+    deadlines: list[int | None]
+    calls: int
+    memory: Raw
+
+
+_decode_record = msgspec.json.Decoder(TableRecord).decode
+_decode_sequel = msgspec.json.Decoder(Sequel).decode
+
+
+def one_line(value: TableRecord | Sequel) -> bytes:
+    # The rules' state may hold JSON that came raw, with its own line breaks.
+    return wire.encode(value).replace(b"\n", b" ")
+
+
+def encode_sequel(record: TableRecord, lines: Iterable[bytes]) -> bytes:
+    """`lines` are the log's entries since the record was last stored or appended to."""
+    state, deadlines = record.state, [seat.deadline for seat in record.seats]
+    sequel = Sequel(list(map(Raw, lines)), record.last_move, deadlines, state.calls, state.memory)
+    return b"\n" + one_line(sequel)
+
+
+def decode_table(stored: bytes) -> TableRecord:
+    first, *rest = stored.split(b"\n")
+    record = _decode_record(first)
+    for sequel in map(_decode_sequel, rest):
+        position = record.state.position
+        for entry in sequel.entries:
+            position, _ = follow(position, decode_entry(entry))
+        record.state = replace(
+            record.state, position=position, calls=sequel.calls, memory=sequel.memory
+        )
+        record.last_move = sequel.last_move
+        for seat, deadline in zip(record.seats, sequel.deadlines, strict=True):
+            seat.deadline = deadline
+    return record
 
 
 def pack_log(lines: Iterable[bytes]) -> bytes:

@@ -30,14 +30,18 @@ def as_outcome(position: Position, facts: list[Fact]) -> list[Fact]:
     return [Opening(position), *told]
 
 
+def follow(position: Position, entry: Entry) -> tuple[Position, list[Fact]]:
+    """The position after one more entry, and the facts that led to it."""
+    opening, position = position.status == "open", position.next()
+    if entry.seat is not None:
+        del position.prompts[entry.seat]
+    facts = [change(position, effect) for effect in entry.effects]
+    return position, as_outcome(position, facts) if opening and position.seats else facts
+
+
 def replay(lines: Iterable[bytes]) -> Iterator[tuple[Position, list[Fact]]]:
     """Each position of a log in turn, with the facts that led to it."""
     position = Position()
     for line in lines:
-        entry = decode_entry(line)
-        opening = position.status == "open"
-        position = position.next()
-        if entry.seat is not None:
-            del position.prompts[entry.seat]
-        facts = [change(position, effect) for effect in entry.effects]
-        yield position, as_outcome(position, facts) if opening and position.seats else facts
+        position, facts = follow(position, decode_entry(line))
+        yield position, facts

@@ -7,8 +7,8 @@ import time
 
 from parlour.client import Client
 from parlour.gateway.service import Gateway, listen_on
-from parlour.shared import keys
-from parlour.shared.records import log_from
+from parlour.shared import keys, wire
+from parlour.shared.records import decode_table, log_from
 from parlour.shared.settings import Settings
 from parlour.shared.store import Store
 from parlour.worker.games import BUILT_IN
@@ -65,7 +65,7 @@ class Visits:
         return [json.loads(line) for line in stored_lines(self.redis.client, table)]
 
     def record(self, table):
-        return json.loads(self.redis.client.get(keys.table(table)))
+        return json.loads(wire.encode(decode_table(self.redis.client.get(keys.table(table)))))
 
     def queue(self, game="pisti", seats=2):
         return [each.decode() for each in self.redis.client.lrange(keys.queue(game, seats), 0, -1)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ...shared import keys, wire
 from ...shared.engine import play
-from ...shared.records import ReplyTo, TableRecord
+from ...shared.records import ReplyTo, TableRecord, encode_sequel, one_line
 from ...shared.store import Call
 from ..keeper import NEVER, Context, Resident, Watcher
 from ..receipts import KEEP_MS, Receipts
@@ -16,6 +16,7 @@ from .referee import Referee
 from .stand_ins import StandIns
 from .turns import Turns
 
+_MOST_SEQUELS = 11
 _DAY_MS = 24 * 60 * 60 * 1000
 # The next batch packs a finished log. The timer is for when this worker does not live to.
 _PACKED_WITHIN_MS = 10 * 60 * 1000
@@ -23,8 +24,9 @@ _PACKED_WITHIN_MS = 10 * 60 * 1000
 
 class Room(Resident):
     __slots__ = (
-        *("_called", "_calm", "_changed", "_expiring", "_key", "_logs", "_stand_ins", "_unsaved"),
-        *("audience", "chat", "context", "packed", "receipts", "record", "referee", "turns"),
+        *("_called", "_calm", "_changed", "_expiring", "_key", "_logs", "_sequels"),
+        *("_stand_ins", "_unsaved", "audience", "chat", "context", "packed", "receipts"),
+        *("record", "referee", "turns"),
     )
 
     def __init__(
@@ -54,6 +56,8 @@ class Room(Resident):
         self._called = calling(record)
         self._changed = False
         self._calm = False
+        # How many follow the stored record. That is not known of one that has been loaded.
+        self._sequels = _MOST_SEQUELS
 
     def changed(self, *, room: bool) -> None:
         """The record must be stored, and with `room`, watchers must be sent their `room` again."""
@@ -80,7 +84,6 @@ class Room(Resident):
         self.record.state = step.state
         self._unsaved += (step.line,)
         self.referee.start_clocks(self.context.clock.now)
-        self._changed = True
         if after.over:
             # The room now holds the seed.
             self.changed(room=True)
@@ -187,20 +190,25 @@ class Room(Resident):
     def writes(self) -> list[Call]:
         key = self._key
         writes = self.chat.writes(key) + self.receipts.writes(key, self.context.clock.now)
-        if not self._changed:
-            return writes
-        self._changed, unsaved, self._unsaved = False, self._unsaved, ()
-        record = wire.encode(self.record)
-        for line in unsaved:
-            writes.append(("RPUSH", f"{key}:log", line))
-        if not self.record.state.position.over:
-            writes.append(("SET", key, record))
-        elif self._expiring:
-            writes.append(("SET", key, record, "XX", "KEEPTTL"))
-        else:
-            self._expiring, kept = True, self._kept_ms()
-            writes += [("SET", key, record, "PX", kept), ("PEXPIRE", f"{key}:log", kept)]
+        if self._changed or self._unsaved:
+            for line in self._unsaved:
+                writes.append(("RPUSH", f"{key}:log", line))
+            writes += self._record_writes()
+            self._changed, self._unsaved = False, ()
         return writes
+
+    def _record_writes(self) -> list[Call]:
+        key = self._key
+        if self._calm and not self._changed and self._sequels < _MOST_SEQUELS:
+            self._sequels += 1
+            return [("APPEND", key, encode_sequel(self.record, self._unsaved))]
+        self._sequels, record = 0, one_line(self.record)
+        if not self.record.state.position.over:
+            return [("SET", key, record)]
+        if self._expiring:
+            return [("SET", key, record, "XX", "KEEPTTL")]
+        self._expiring, kept = True, self._kept_ms()
+        return [("SET", key, record, "PX", kept), ("PEXPIRE", f"{key}:log", kept)]
 
     def _kept_ms(self) -> int:
         if not self.record.state.position.seats:
