@@ -1,12 +1,16 @@
 """The requests that establish or change who a socket is. Most of them must read Redis."""
 
+import contextlib
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
+
+import msgspec
 
 from ..shared import keys, wire
 from ..shared.commands import Account, AccountAction, Doubt
 from ..shared.names import checked_name, find_usernames, folded, player_of
 from ..shared.players import PlayerRecord, decode_player, invitation_digest
-from ..shared.records import ReplyTo, decode_table
+from ..shared.records import ReplyTo, TableRecord, decode_table
 from ..shared.refusals import Refusal
 from . import passwords
 from .hub import Hub
@@ -29,6 +33,13 @@ async def admitted(hub: Hub, held: Pass) -> tuple[Pass, PlayerRecord | None]:
     held = still_good(held, record)
     check_door(hub.settings, held, record)
     return held, record
+
+
+def _readable(tables: Iterable[bytes | None]) -> Iterator[TableRecord]:
+    """One damaged table must not keep its players out of the site."""
+    for stored in filter(None, tables):
+        with contextlib.suppress(msgspec.DecodeError):
+            yield decode_table(stored)
 
 
 class Door:
@@ -130,7 +141,7 @@ class Door:
         stored = await self._hub.store.run([("GET", keys.table(each)) for each in player.tables])
         statuses = {
             record.id: record.state.position.status
-            for record in map(decode_table, filter(None, stored))
+            for record in _readable(stored)
             if not record.state.position.over and record.seat_of(player.id) is not None
         }
         # After a Redis failover the two can disagree for good, unless the lobby asks again.

@@ -17,6 +17,7 @@ from .engine.play import TableState
 from .engine.views import Event, labels_for, view_for
 from .rules.description import Zone
 from .rules.dice import seed_hash
+from .rules.errors import RulesError
 from .store import Call
 
 FORMAT: Final = 1
@@ -176,19 +177,29 @@ def encode_sequel(record: TableRecord, lines: Iterable[bytes]) -> bytes:
 
 
 def decode_table(stored: bytes) -> TableRecord:
+    """Raises `msgspec.DecodeError` if it is damaged."""
     first, *rest = stored.split(b"\n")
     record = _decode_record(first)
-    for sequel in map(_decode_sequel, rest):
-        position = record.state.position
-        for entry in sequel.entries:
-            position, _ = follow(position, decode_entry(entry))
-        record.state = replace(
-            record.state, position=position, calls=sequel.calls, memory=sequel.memory
-        )
-        record.last_move = sequel.last_move
-        for seat, deadline in zip(record.seats, sequel.deadlines, strict=True):
-            seat.deadline = deadline
+    try:
+        for sequel in map(_decode_sequel, rest):
+            _bring_up_to(record, sequel)
+    except (LookupError, ValueError, RulesError) as error:
+        raise msgspec.DecodeError(f"its moves do not follow from it: {error!r}") from error
     return record
+
+
+def _bring_up_to(record: TableRecord, sequel: Sequel) -> None:
+    position = record.state.position
+    for entry in map(decode_entry, sequel.entries):
+        if entry.seq != position.seq + 1:
+            raise ValueError(f"seq {entry.seq} comes after {position.seq}")
+        position, _ = follow(position, entry)
+    record.state = replace(
+        record.state, position=position, calls=sequel.calls, memory=sequel.memory
+    )
+    record.last_move = sequel.last_move
+    for seat, deadline in zip(record.seats, sequel.deadlines, strict=True):
+        seat.deadline = deadline
 
 
 def pack_log(lines: Iterable[bytes]) -> bytes:

@@ -16,6 +16,8 @@ from dataclasses import dataclass, field
 from itertools import cycle
 from random import Random
 
+import msgspec
+
 from parlour.client import Client, RequestError
 from parlour.shared import keys
 from tests.chaos.checker import Witness, find_faults, miscounted
@@ -201,9 +203,15 @@ async def run(folder, games, seed, troubles=0, at_once=40, think=0.04, patience=
             await eventually(lambda: not any(it.get("tables") for it in chaos.players()), 15)
         tables = fleet.table_ids()
         logs = {table: stored_lines(fleet.redis.client, table) for table in tables}
-        records = {table: fleet.record(table) for table in tables}
-        chaos.report.faults += find_faults(chaos.witnesses, logs, records)
-        chaos.report.faults += miscounted(chaos.witnesses, chaos.players(), records)
+        records = {}
+        for table in tables:
+            try:
+                records[table] = fleet.record(table)
+            except msgspec.DecodeError as error:
+                chaos.report.faults.append(f"{table}: the record cannot be read: {error}")
+        if len(records) == len(tables):
+            chaos.report.faults += find_faults(chaos.witnesses, logs, records)
+            chaos.report.faults += miscounted(chaos.witnesses, chaos.players(), records)
         if len(tables) != chaos.report.games:
             chaos.report.faults.append(f"{chaos.report.games} games made {len(tables)} tables")
         return chaos.report

@@ -52,6 +52,16 @@ async def test_another_worker_and_the_json_route_go_on_from_the_appended_moves(s
     assert [entry["seq"] for entry in site.log(moved["table"])] == list(range(1, 50))
 
 
+async def test_a_move_appended_twice_is_damage_that_spoils_only_its_table(site):
+    pairs = await seat_two(*await site.clients(2))
+    for pair in pairs:
+        table = (await move(*pair))["table"]
+    site.redis.client.append(keys.table(table), b"\n" + stored(site, table).splitlines()[-1])
+    assert (await site.get(f"/api/tables/{table}"))[0] == 500
+    returning = await site.socket(name=None)
+    assert (await returning.hello(token=pairs[0][0].token))["tables"] == []
+
+
 async def test_a_state_with_line_breaks_in_its_json_is_still_read_back(site):
     (_, table), _ = await seat_two(*await site.clients(2))
     record = decode_table(stored(site, table.id))
