@@ -65,7 +65,12 @@ class BatchRunner:
         fetched = iter(await fetch(self._store, [read for own in reads for read in own]))
         began, applied = time.monotonic(), []
         for partition, own in zip(working, reads, strict=True):
-            steps = partition.steps(list(islice(fetched, len(own))), began, heartbeat=heartbeat)
+            read = list(islice(fetched, len(own)))
+            if partition.is_stale(read):
+                log.warning("Letting go of partition %s: the fence has changed", partition.name)
+                del self.held[partition.name]
+                continue
+            steps = partition.steps(read, began, heartbeat=heartbeat)
             if await self._take_steps(partition, steps):
                 applied.append(partition)
         await self._deliver_mail(await self._commit(applied, heartbeat=heartbeat))

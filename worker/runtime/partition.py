@@ -114,7 +114,14 @@ class Partition:
                     except Exception:
                         log.exception("Loading for a command failed in %s.", self.name)
                         self._unloaded.add((entry_id, index))
-        return handler.take_reads()
+        if reads := handler.take_reads():
+            # Last, so that if it is unchanged, nobody else had written before any of them.
+            reads.append(Read([("HGET", self._keys[1], "fence")], lambda _: None))
+        return reads
+
+    def is_stale(self, fetched: Sequence[Fetched]) -> bool:
+        """Whether what was read may disagree with memory, as it does once another worker writes."""
+        return bool(fetched) and fetched[-1][1] != [self._fence.encode()]
 
     def steps(
         self, fetched: Sequence[Fetched], began: float, *, heartbeat: bool

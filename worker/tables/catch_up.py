@@ -2,7 +2,7 @@
 
 import time
 
-from ...shared.engine.log import decode_entry, replay
+from ...shared.engine.log import replay
 from ...shared.protocol import wire
 from ...shared.protocol.commands import ClientRequest
 from ...shared.refusals import Refusal
@@ -67,7 +67,4 @@ class CatchUp:
             return None
         lines = [*ends[table.id], *table.storage.unsaved_log]
         needed = table.record.state.position.seq - start.seq
-        # A worker that has yet to find its lease gone may have read another's later moves.
-        if needed > len(lines) or decode_entry(lines[-needed]).seq != start.seq + 1:
-            return None
-        return after, replay(lines[-needed:], start)
+        return (after, replay(lines[-needed:], start)) if needed <= len(lines) else None
