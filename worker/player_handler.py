@@ -13,7 +13,7 @@ from ..shared.protocol import commands, presenters, wire
 from ..shared.refusals import Refusal
 from .matchmaking.challenges import Challenges
 from .matchmaking.hosting import Hosting
-from .matchmaking.play_now import request_seat
+from .matchmaking.play_now import note_answered, request_seat
 from .matchmaking.rematches import open_rematch
 from .matchmaking.tickets import Tickets
 from .moderation.requests import moderate, report
@@ -254,7 +254,10 @@ class PlayerHandler(PartitionHandler[Player]):
         if reply:
             answer = wire.Ok(reply.request, table=status.table, seat=status.seat)
             if status.asker and self.players.owns(status.asker):
-                self.tickets.answer(self.players.get(status.asker), reply, answer)
+                asker = self.players.get(status.asker)
+                if status.origin == "play_now":
+                    note_answered(asker, reply.request, self.context.clock.now)
+                self.tickets.answer(asker, reply, answer)
             elif not status.asker and self.context.partition == LOBBY:
                 self.context.publisher.answer(reply, answer)
 

@@ -13,9 +13,10 @@ from ...shared.model.partitions import LOBBY, partition_of
 from ...shared.model.tables import ReplyTo, Seat, TableSummary
 from ...shared.protocol import wire
 from ...shared.protocol.commands import FindSeat, OpenTable
+from ...shared.refusals import Refusal
 from ...shared.rules.description import Scalar
 from ..bots.levels import checked_level
-from ..players.memberships import reserve
+from ..players.memberships import RESERVED_MS, reserve
 from ..players.player import Player
 from ..rules.runner import Runners
 from ..runtime.context import PartitionContext
@@ -31,6 +32,9 @@ def request_seat(
     context: PartitionContext, games: Runners, player: Player, request: wire.PlayNow, reply: ReplyTo
 ) -> None:
     """A repeat searches again, and so finds the seat that the first one got."""
+    if _is_under_way(player, request.id, context.clock.now):
+        # Two searches at once could end at two tables. The client asks again.
+        raise Refusal("unavailable")
     rules = games.get(request.game)
     usual = rules.description.usual_seats if rules else 0
     count = usual if request.seats is None else request.seats
@@ -52,6 +56,17 @@ def request_seat(
         replace(order, host=player.id, reply=reply, repeat=bool(earlier)),
     )
     context.outbox.send(LOBBY, search)
+
+
+def note_answered(player: Player, request_id: str, now: int) -> None:
+    player.requests.record(f"{request_id} answered", now)
+
+
+def _is_under_way(player: Player, request_id: str, now: int) -> bool:
+    asked = player.requests.recorded_at(request_id)
+    if asked is None or asked <= now - RESERVED_MS:
+        return False
+    return player.requests.outcome(f"{request_id} answered") is None
 
 
 @dataclass(slots=True)

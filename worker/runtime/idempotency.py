@@ -60,6 +60,9 @@ class IdempotencyLog:
             return _decode(self._earlier[key])[2]
         return None
 
+    def recorded_at(self, key: str) -> int | None:
+        return next((at for each, at, _ in map(_decode, self._lines()) if each == key), None)
+
     def record(self, key: str, now: int, outcome: str = "") -> None:
         line = wire.encode((key, now, outcome))
         self._add(line)

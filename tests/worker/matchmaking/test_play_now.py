@@ -2,10 +2,15 @@
 
 import asyncio
 import json
+from unittest.mock import patch
 
 from parlour import Button, Game, HandScore, LobbyEntry, Option, Zone
 from parlour.authoring.verification import verify_replay
+from parlour.shared.model.ids import new_table_id
+from parlour.shared.model.partitions import partition_of
+from parlour.shared.storage import keys
 from parlour.worker.games import BUILT_IN
+from parlour.worker.matchmaking import play_now
 from parlour.worker.tables.logic import drop_in
 from tests.support.leaks import unseen_cards
 from tests.support.playing import finish, home, move, refusal
@@ -99,6 +104,34 @@ async def test_people_who_ask_together_sit_together_and_a_repeat_takes_no_second
     assert len(places) == 8 and len(site.table_ids()) == 2
     for socket, answer in zip(sockets, answers, strict=True):
         assert await socket.ask("play_now", game="dealer", id=answer["id"]) == answer
+
+
+async def test_a_repeat_takes_no_second_seat_while_the_first_waits_at_a_table(open_site):
+    site = await open_site(games=GAMES, partitions=16)
+    stalled = (await (await site.socket("Ada")).ask("play_now", game="dealer"))["table"]
+    lease = keys.in_partition(partition_of(stalled), "lease")
+    await site.stop_worker()
+    site.redis.client.set(lease, "a worker that has died")
+    await site.start_worker()
+    bo = await site.socket("Bo")
+    first = await bo.tell("play_now", game="dealer")
+    stream = keys.in_partition(partition_of(stalled), "commands")
+    await eventually(lambda: bo.player["id"] in str(site.redis.client.xrange(stream)))
+
+    # The lobby forgets where it sent Bo, and a newer table has as much appeal.
+    await site.restart_worker()
+    newer = stalled
+    while partition_of(newer) == partition_of(stalled):
+        newer = new_table_id(16)
+    with patch.object(play_now, "new_table_id", return_value=newer):
+        await seated(site, "Cy", options={"cards": 5})
+    repeat = await bo.ask("play_now", game="dealer", id=first)
+
+    site.redis.client.delete(lease)
+    answer = await bo.answer_to(first)
+    assert [it["table"] for it in (await bo.ask("lobby"))["standing"]["tables"]] == [stalled]
+    assert repeat["code"] == "unavailable"
+    assert await bo.ask("play_now", game="dealer", id=first) == answer
 
 
 async def test_seats_and_options_are_insisted_on_only_if_given(open_site):
