@@ -13,7 +13,7 @@ FAULTS = """() => {
 
   const cards = all("[data-pile] .card");
   const parts = all(
-    ".nameplate, .info, .badge, .last-show, .sort, .ticker, .prompt > *, .bar-box > *, " +
+    ".nameplate, .info, .badge, button.last-show, .sort, .ticker, .prompt > *, .bar-box > *, " +
       ".panel-box, .board-box > *, .group-labels > * > :not(:empty), .pile > .caption",
   ).filter((it) => it.offsetHeight);
   const whole = box(area);

@@ -108,7 +108,7 @@ async def test_a_trick_says_who_played_and_can_be_seen_again_until_it_is_taken_b
     await expect(ada(".ticker p").last).to_contain_text("Hand (Ben) → Trick")
 
     await ada("[data-card='9C']").press("Enter")
-    await ada.press(".last-show")
+    await ada.press("button.last-show")
     await expect(ada("dialog h2")).to_have_text("Last trick, won by Ben")
     await expect(ada("dialog .show-row > bdi")).to_have_text(["Ben", "Ada"])
     await expect(ada("dialog .card").last).to_have_attribute("data-card", "9C")
@@ -117,7 +117,7 @@ async def test_a_trick_says_who_played_and_can_be_seen_again_until_it_is_taken_b
     assert await ada("[data-seat='1'] .card").evaluate_all(turns) == ["0deg", "90deg"]
 
     site.push(seq=1, after=1)
-    await expect(ada(".last-show")).to_have_count(0)
+    await expect(ada("button.last-show")).to_have_count(0)
 
 
 async def test_a_lone_pile_has_a_button_and_an_empty_target_keeps_its_place(table_page):

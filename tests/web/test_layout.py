@@ -1,12 +1,15 @@
 """Every game's worst positions, as a browser really draws them on each screen."""
 
 import time
+from random import Random
 
 import pytest
 from playwright.async_api import expect
 
 from parlour import Game, PickCards, Zone
+from parlour.shared.rules.bots import random_bot
 from parlour.testing import LocalTable
+from parlour.worker.games.ohhell import OhHell
 from tests.web.browser_user import SIZES
 from tests.web.layout_rules import layout_faults
 from tests.web.local_site import LocalSite
@@ -36,6 +39,21 @@ async def test_the_worst_positions_of_a_game_obey_the_layouts_rules(table_page, 
             faults += [(position.name, size, fault) for fault in found]
         sizes.reverse()
     assert faults == []
+
+
+async def test_seven_seats_stay_put_through_the_bids_and_the_first_trick(table_page):
+    user, table, random = await table_page("small"), LocalTable(OhHell(), 7, seed=1), Random(1)
+    site = await LocalSite(table).open(user)
+    corners = "all => all.map((it) => it.getBoundingClientRect()).map(({ x, y }) => [x, y]).join()"
+    places = set()
+    for _ in range(15):
+        await user.settle()
+        places.add(await user(".nameplate").evaluate_all(corners))
+        [seat] = table.waiting
+        table.act(seat, *random_bot(table.sight(seat, random)))
+        site.push()
+    await expect(user("button.last-show")).to_be_visible()
+    assert len(places) == 1
 
 
 class Plain(Game):

@@ -114,12 +114,21 @@ async def test_lines_wait_their_turn_to_be_read_and_a_moment_is_a_banner(sit):
     await expect(ada(".banner")).to_have_count(0)
 
 
+async def test_a_long_title_takes_two_lines_of_a_full_bar_rather_than_shrink(open_browser):
+    ada = await open_browser("small", fresh=True)
+    site = LocalSite(LocalTable(Shared(), 3))
+    site.room["hints"] = True
+    await site.open(ada)
+    await ada.settle()
+    await expect(ada(".table-bar button:visible")).to_have_count(7)
+    await expect(ada("h1")).to_have_css("font-size", "14.4px")
+    hidden = "it => Math.max(it.scrollWidth - it.clientWidth, it.scrollHeight - it.clientHeight)"
+    assert await ada("h1").evaluate(hidden) <= 1
+
+
 async def test_a_shared_out_pile_lingers_clear_of_the_banner_and_scores_are_told_once(sit):
     ada, site = await sit(Shared(), 3)
     await ada.settle()
-    [title] = await ada("h1").evaluate_all(BOXES)
-    assert title["height"] < 24
-    assert await ada("h1").evaluate("it => it.scrollWidth <= it.clientWidth")
     await stop_time(ada)
     # The swept cards are timed by the browser's animations, which are stopped apart from its clock.
     browser = await ada.page.context.new_cdp_session(ada.page)

@@ -155,7 +155,7 @@ function details({ about, games }, event, game) {
     );
   return section(
     t("event.about"),
-    el("ul", { class: "terms" }, ...terms.map((term) => (term ? el("li", {}, term) : null))),
+    el("ul", { class: "event-terms" }, ...terms.map((term) => (term ? el("li", {}, term) : null))),
     event.status !== "finished" && shareBox(about, path),
     el(
       "div",

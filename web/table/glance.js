@@ -2,6 +2,7 @@ import { cardRow } from "../cards/row.js";
 import { openDialog } from "../site/dialog.js";
 import { el, renderIfChanged } from "../site/dom.js";
 import { noteElement } from "./notes.js";
+import { hasTrick } from "./pile-contents.js";
 import { place } from "./placing.js";
 import { infoChip } from "./seat.js";
 import { scoreTrack } from "./track.js";
@@ -27,6 +28,13 @@ function showButton(model, show) {
   const button = el("button", { class: "last-show", title, onclick }, row, el("small", {}, title));
   button.style.setProperty("--cards", String(cards.length));
   return button;
+}
+
+/** Keeps the room of the last trick, so that no seat moves when the first is won. */
+function blankShow(/** @type {TableModel} */ model) {
+  const blank = el("div", { class: "last-show blank" }, el("span", { class: "card" }), el("small"));
+  blank.style.setProperty("--cards", String(model.seats.length));
+  return blank;
 }
 
 /** Draws what is read at a glance: the table's infos, such as trumps, and the last trick. */
@@ -58,14 +66,22 @@ export class Glance {
       (show) => (show.style ?? "aside") === "aside" && cardsIn(show).length <= MOST_ASIDE_CARDS,
     );
     const shown = marked.length ? marked : [lastTrick ?? [], asides].flat().slice(-1);
-    renderIfChanged(this.shows, shown, () => shown.map((show) => showButton(model, show)));
+    renderIfChanged(this.shows, shown, () =>
+      shown.length || !hasTrick(model)
+        ? shown.map((show) => showButton(model, show))
+        : [blankShow(model)],
+    );
   }
 
   /** The size that each info and show needs. */
   get sizes() {
     /** @param {HTMLElement} parent */
     const measure = (parent) =>
-      childrenOf(parent).map((it) => ({ width: it.offsetWidth, height: it.offsetHeight }));
+      childrenOf(parent).map((it) => ({
+        width: it.offsetWidth,
+        height: it.offsetHeight,
+        blank: it.matches(".blank"),
+      }));
     return { infos: measure(this.infos), shows: measure(this.shows) };
   }
 

@@ -2,6 +2,7 @@ import { el, icon, renderIfChanged } from "../site/dom.js";
 import { initial } from "../site/players.js";
 import { t } from "../site/text.js";
 import { duration } from "../site/time-format.js";
+import { hasTrick } from "./pile-contents.js";
 import { place } from "./placing.js";
 
 /** @typedef {import("./model.js").TableModel} TableModel */
@@ -9,6 +10,7 @@ import { place } from "./placing.js";
 export const LOW_TIME_SECONDS = 10;
 // A nameplate narrower than this has no room for both an avatar and a name.
 const NARROW_PLATE_PX = 116;
+const TRICK_COUNT_PX = 70;
 
 /** @param {TableModel} model @param {number} seat */
 export function avatar(model, seat) {
@@ -38,6 +40,8 @@ export class Seat {
   #absence = el("span", { class: "badge absence", role: "timer" });
   #turn = el("span", { class: "visually-hidden" });
   #own = el("span", { class: "own-chips" });
+  /** Whether it keeps room for a count of tricks, which often appears only with the seat's bid. */
+  #awaitsCount = false;
   chips = el("div", { class: "badges" }, this.#own, this.#absence);
 
   /** @param {number} seat */
@@ -61,6 +65,7 @@ export class Seat {
     const scored = `score:${seat}` in model.view.infos;
     const [main, ...infos] = scored ? all : [null, ...all];
     const badges = model.badges(seat);
+    this.#awaitsCount = !infos.length && hasTrick(model);
 
     this.element.className = `seat ${model.colour(seat)}`;
     const absent = model.isAbsent(seat) && !retired;
@@ -88,7 +93,8 @@ export class Seat {
   /** The width that each chip needs. */
   get chipWidths() {
     const chips = [...this.chips.querySelectorAll(".info, .badge")];
-    return chips.map((chip) => chip.scrollWidth && chip.scrollWidth + 1).filter(Boolean);
+    const widths = chips.map((chip) => chip.scrollWidth && chip.scrollWidth + 1).filter(Boolean);
+    return this.#awaitsCount ? [TRICK_COUNT_PX, ...widths] : widths;
   }
 
   /** @param {SeatLayout} layout */

@@ -247,3 +247,25 @@ test("a trick is as large after a row of bids as without one", () => {
     assert.deepEqual(playing.piles, layOutTable(table([1]), quiet(size)).piles);
   }
 });
+
+test("at a large table, bids move no seat and the cards of a trick lie apart", () => {
+  for (const size of SCREENS.filter(({ height }) => height > 460)) {
+    for (let count = 5; count <= 7; count++) {
+      const table = (places) => ({
+        ...plain,
+        seats: seatsOf(count),
+        shared: [pile("trick", "trick", places.length, { places, seats: count })],
+        shows: [{ width: 84, height: 69 }],
+      });
+      const waiting = layOutTable(table([]), quiet(size));
+      const bidding = layOutTable(table([]), { ...quiet(size), panel: 92 }, waiting.memory);
+      const playing = layOutTable(table([...Array(count).keys()]), quiet(size), bidding.memory);
+      assert.deepEqual([bidding.seats, playing.seats], [waiting.seats, waiting.seats]);
+      const [trick] = playing.piles;
+      const cards = trick.cards.map((place) => cardBox(trick, place));
+      assert.ok(
+        cards.every((one) => cards.every((other) => one === other || !overlap(one, other))),
+      );
+    }
+  }
+});

@@ -1,9 +1,10 @@
-import { extent, GAP, rect, shifted, wrap } from "./geometry.js";
+import { clamp, extent, GAP, rect, shifted, wrap } from "./geometry.js";
 import { flowPiles } from "./piles.js";
 import { NARROWEST_SEAT, seatBlock, shiftedBlock } from "./seats.js";
 
 const SMALLEST_BOARD = 120;
 const BEND = 14;
+const BIDS_HEIGHT = 100;
 
 /**
  * @typedef {object} Felt The part of the table that holds the other seats and the open piles.
@@ -11,6 +12,9 @@ const BEND = 14;
  * @property {Scene} scene
  * @property {import("./seats.js").SeatStyle} style
  * @property {boolean} low Whether it is much wider than it is high.
+ * @property {boolean} tricks Whether cards are played to a trick, also while that is not drawn.
+ * @property {number} steady The height over which a column of seats is spread. It is the same
+ *   whether or not the controls have borrowed some of the box.
  * @property {Map<string, unknown>} measured The parts already laid out, which plans share.
  */
 
@@ -29,7 +33,8 @@ const heightsOf = (blocks) => blocks.map(({ height }) => height);
  * @param {Felt} felt @param {Plan} plan
  * @returns {(() => FeltLayout) | null} Null if they do not fit.
  */
-export function arrangeFelt({ box, scene, style, low, measured }, { seating, widths, packing }) {
+export function arrangeFelt(felt, { seating, widths, packing }) {
+  const { box, scene, style, low, tricks, steady, measured } = felt;
   const { perSide, sideWidth, corners, between } = seating;
   const [viewer, ...others] = scene.seats;
   const { width } = box;
@@ -49,14 +54,15 @@ export function arrangeFelt({ box, scene, style, low, measured }, { seating, wid
     once([name, card, room], () => flowPiles(piles, card, room, packing));
 
   const cornered = corners === "infos" || corners === "span";
-  const notices = [...scene.infos, ...scene.shows];
+  const kept = scene.shows.map((it) => (it.blank && packing > 1 ? { width: 0, height: 0 } : it));
+  const notices = [...scene.infos, ...kept];
   const corner = Math.max(sideWidth, ...(cornered ? notices.map((it) => it.width) : []));
   const inset = corners === "top" ? 0 : corner + GAP;
   const along = others.slice(perSide, others.length - perSide);
   const topWidth = (width - 2 * inset + GAP) / Math.max(1, along.length) - GAP;
   if (2 * corner + GAP > width || (along.length && topWidth < NARROWEST_SEAT)) return null;
   const infos = wrap(cornered ? scene.infos : [], corner, 3);
-  const shows = wrap(cornered ? scene.shows : [], corner, 3);
+  const shows = wrap(cornered ? kept : [], corner, 3);
   const cornersEnd = under(infos.height, shows.height);
   const span = corners === "span" ? { y: cornersEnd, width } : undefined;
   const top = along.map((seat) => block(seat, topWidth, span));
@@ -74,7 +80,10 @@ export function arrangeFelt({ box, scene, style, low, measured }, { seating, wid
   );
   const heights = sides.map((blocks) => extent(heightsOf(blocks), GAP));
   const sidesEnd = ceiling + Math.max(...heights);
-  if (sidesEnd > floor) return null;
+  // Unless room is short, a column of seats stays clear of the room that bids will borrow.
+  const bids = tricks && perSide > 1 && !low && packing < 2 ? BIDS_HEIGHT : 0;
+  const sidesFloor = steady - under(own.height) - bids;
+  if (sidesEnd > Math.min(floor, sidesFloor)) return null;
 
   const left = between ? sideWidth + GAP : 0;
   const room = width - 2 * left;
@@ -95,7 +104,9 @@ export function arrangeFelt({ box, scene, style, low, measured }, { seating, wid
       shiftedBlock(it, box.x + inset + nth * (topWidth + GAP), box.y + dips[nth]),
     );
     sides.forEach((column, side) => {
-      const free = ((between ? floor : sidesEnd) - ceiling - heights[side]) / (perSide + 1);
+      const taken = ceiling + heights[side];
+      const even = ((between ? sidesFloor : sidesEnd) - taken) / (perSide + 1);
+      const free = clamp(even, 0, (floor - taken) / perSide);
       let down = ceiling + free * 0.8;
       for (const it of column) {
         blocks.push(shiftedBlock(it, box.x + side * (width - sideWidth), box.y + down));

@@ -1,6 +1,7 @@
 import { ASPECT, clamp, extent, INDEX_HEIGHT, stackLines, sum } from "./geometry.js";
 
 const CAPTION_HEIGHT = 17;
+const WIDEST_CAPTION = 96;
 const SHORT_ROW = 10;
 const MINOR_SCALE = 0.6;
 const SMALLEST_MINOR = 30;
@@ -118,9 +119,11 @@ function trickPlaces(seats, step) {
 }
 
 /** Each card lies in front of the seat that played it. @type {Shaper} */
-function trick({ places = [], seats = 1 }, card, room) {
+function trick({ places = [], seats = 1 }, card, room, packing) {
   const across = Math.max(1, ...trickPlaces(seats, 1).map(({ x }) => x));
-  const step = clamp((room / card - 1) / across, 0.6, 1.06);
+  // Many cards stand in rows and carry their players' names, so they shrink rather than overlap.
+  const closest = seats > 4 && packing < 2 ? 1.04 : 0.6;
+  const step = clamp((room / card - 1) / across, closest, 1.06);
   const all = trickPlaces(seats, step).map(({ x, y }) => at(x * card, y * card * ASPECT));
   const width = card + Math.max(...all.map(({ x }) => x));
   return { width, height: all[0].y + card * ASPECT, cards: places.map((place) => all[place]) };
@@ -134,7 +137,7 @@ function shapeOf(pile, full, room, packing) {
   const sideways = pile.many && pile.shape === "column" && packing > 0;
   const shape = SHAPERS[sideways ? "fan" : pile.shape](pile, card, room, packing);
   const caption = packing < 2 ? (pile.caption ?? 0) : 0;
-  const width = Math.max(shape.width, Math.min(caption, room, 96));
+  const width = Math.max(shape.width, Math.min(caption, room, WIDEST_CAPTION));
   const margin = (width - shape.width) / 2;
   return {
     name: pile.name,
@@ -144,6 +147,7 @@ function shapeOf(pile, full, room, packing) {
     height: shape.height + (caption ? CAPTION_HEIGHT : 0),
     cards: margin ? shape.cards.map((place) => ({ ...place, x: place.x + margin })) : shape.cards,
     captioned: caption > 0,
+    captionCut: width < Math.min(caption, WIDEST_CAPTION),
     lines: shape.lines ?? 1,
     indent: 0,
   };
@@ -196,13 +200,13 @@ export function flowPiles(piles, card, width, packing) {
 /** @param {ReturnType<typeof shapeOf>} shape @param {number} indent */
 const indented = (shape, indent) => ({ ...shape, indent, width: shape.width + indent });
 
-/** Whether a spread would wrap in a narrow remainder of a line. */
+/** Whether a spread would wrap, or a caption be cut, in a narrow remainder of a line. */
 function squeezed(
-  /** @type {{lines: number}[]} */ shapes,
+  /** @type {ReturnType<typeof shapeOf>[]} */ shapes,
   /** @type {number} */ left,
   /** @type {number} */ width,
 ) {
-  return left < width * 0.6 && shapes.some(({ lines }) => lines > 1);
+  return left < width * 0.6 && shapes.some(({ lines, captionCut }) => lines > 1 || captionCut);
 }
 
 /**

@@ -110,9 +110,12 @@ function layOutCardTable(scene, space, sizes, memory) {
   const [back, peek] = [sizes.back * scale, sizes.peek * scale];
   const chipLines = scene.seats.length > UNCROWDED_SEATS ? 1 : 2;
   const style = { ...sizes, back, peek, chips: scene.chips, chipLines };
-  // Where piles will gather, cards start small enough that they seldom have to shrink.
+  const tricks = scene.shared.some(({ shape }) => shape === "trick");
   const rowed = scene.shared.some(({ shape }) => shape === "row");
-  const shared = Math.round(card * (scene.grows ? 0.8 : sizes.roomy || rowed ? 0.92 : 1.08));
+  // Where piles will gather, cards start small enough that they seldom have to shrink. A large
+  // trick does too, which leaves room for seats on either side.
+  const gathers = scene.grows || (tricks && scene.seats.length > 4 && !sizes.roomy);
+  const shared = Math.round(card * (gathers ? 0.8 : sizes.roomy || rowed ? 0.92 : 1.08));
   const largest = { shared, seat: Math.round(card * 0.8), own: card };
   const mostHeld = Math.max(memory.mostHeld ?? 0, sum(scene.hand?.groups ?? []));
 
@@ -137,7 +140,9 @@ function layOutCardTable(scene, space, sizes, memory) {
     const dock = landscape && !passing ? reserved || panel : 0;
     const below = layOutBottom(scene, whole, sizes, style, { ...memory, mostHeld }, dock);
     const parts = layOutControls(whole, below, sizes, { prompt: space.prompt, panel, reserved });
-    const felt = { box: parts.felt, scene: shown, style, low: landscape, measured };
+    const bare = layOutControls(whole, below, sizes, { prompt: PROMPT_HEIGHT, panel: 0, reserved });
+    const steady = bare.felt.height;
+    const felt = { box: parts.felt, scene: shown, style, low: landscape, tricks, steady, measured };
     const plan = choosePlan(felt, largest, memory.plan);
     const arranged = plan && arrangeFelt(felt, plan)?.();
     if (!arranged) continue;

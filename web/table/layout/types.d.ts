@@ -65,8 +65,8 @@ interface Scene {
   chips: number[];
   /** The table's infos, such as trumps. */
   infos: Size[];
-  /** Cards that are shown for reference, such as the last trick. */
-  shows: Size[];
+  /** Cards that are shown for reference, such as the last trick, or the blank room kept for it. */
+  shows: (Size & { blank?: boolean })[];
   /** What the middle holds besides cards. */
   board: "grid" | "notes" | null;
 }
@@ -105,8 +105,8 @@ interface Seating {
 type CardWidths = { shared: number; seat: number; own: number };
 
 /**
- * How closely piles are packed: 0 is loose, 1 overlaps more, 2 also ignores rows and captions, and
- * 3 also wraps what should stand side by side.
+ * How closely piles are packed: 0 is loose, 1 overlaps more, 2 also ignores rows, captions and
+ * room kept for later, and 3 also wraps what should stand side by side.
  */
 type Packing = number;
 
