@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from ..client.shapes import EndHand, Event, Sheet, Show
-from . import board
+from . import board, results
 from .snapshot import TableSnapshot
 
 # A bot that holds a seat is announced once, and not here at each of its moves.
@@ -40,11 +40,11 @@ def log_lines(snapshot: TableSnapshot, events: list[Event]) -> Iterator[Renderab
             label = snapshot.text(event["label"], "bold")
             yield Text.assemble(("  ★ ", "yellow"), snapshot.name(event["seat"]), ": ", label)
         elif event["effect"] == "end_hand":
-            yield board.hand_result(snapshot, cast(EndHand, event))
+            yield results.hand_result(snapshot, cast(EndHand, event))
         elif event.get("style") == "spotlight" and event.get("groups"):
             yield board.show(snapshot, cast(Show, event))
         elif event.get("style") == "spotlight" and event.get("columns"):
-            yield board.sheet(snapshot, cast(Sheet, event))
+            yield results.sheet(snapshot, cast(Sheet, event))
 
 
 def _default_text(snapshot: TableSnapshot, event: Event) -> str | None:

@@ -1,6 +1,6 @@
 """Asks how a game is to be played: with whom, at how many seats, and with which options."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -28,7 +28,7 @@ class Setup:
 
     @property
     def seats(self) -> int:
-        return int(self.table.get("seats", self.game.seats[0]))
+        return int(self.table.get("seats", self.game.usual_seats))
 
     def create_fields(self, *, bots: bool) -> dict[str, Any]:
         fields = {"game": self.game.id, "seats": self.seats, "options": self.options}
@@ -63,9 +63,9 @@ class Setup:
             yield Item("invite", "Invite friends", "with a link", ["link"])
             yield Item("now", "Play now", "with bots, whose seats people may take", ["now"])
         settings = [
-            (_listed("seats", "Seats", game.seats), self.table),
+            (Option("seats", "Seats", game.usual_seats, tuple(game.seats)), self.table),
             (Option("level", "Level", usual_level(game.bots), tuple(game.bots)), self.table),
-            (_listed("clock", "Clock", _CLOCKS), self.table),
+            (Option("clock", "Clock", "none", _CLOCKS), self.table),
             *((option, self.options) for option in game.options),
         ]
         for option, chosen in settings:
@@ -92,10 +92,6 @@ def house_rules(formatter: TextFormatter, values: Mapping[str, Scalar]) -> str:
         if (value := values.get(option.name, option.default)) != option.default
         and option.allows(value)
     )
-
-
-def _listed(name: str, label: str, values: Sequence[Scalar]) -> Option:
-    return Option(name, label, values[0] if values else "", tuple(values))
 
 
 def _name_of(formatter: TextFormatter, option: Option, value: Scalar) -> str:

@@ -4,7 +4,7 @@ from ..client import RemoteTable, RequestError
 from ..shared.rules.actions import Move
 from ..shared.rules.bots import usual_level
 from ..shared.rules.description import Description
-from . import board
+from . import board, results
 from .menu import Item, listing
 from .move_text import as_line
 from .moves import names_a_move, read_move
@@ -53,7 +53,7 @@ class _TableLoop:
                 raise table.lost
             printer.print_changes()
             if table.over:
-                self._screen.show("", *board.outcome(printer.snapshot))
+                self._screen.show("", *results.outcome(printer.snapshot))
                 return
             event = self._client.until(printer.has_changed)
             wanted = bool(printer.choices) or self._invited
@@ -98,11 +98,11 @@ class _TableLoop:
                 printer.draw()
             case "scores":
                 sheets = [
-                    board.sheet(snapshot, it) for it in snapshot.view.get("sheets", {}).values()
+                    results.sheet(snapshot, it) for it in snapshot.view.get("sheets", {}).values()
                 ]
                 shows = [board.show(snapshot, it) for it in snapshot.view.get("shows", {}).values()]
                 ended = snapshot.view.get("last_hand")
-                last_hand = [board.hand_result(snapshot, ended)] if ended else []
+                last_hand = [results.hand_result(snapshot, ended)] if ended else []
                 screen.show(board.seats(snapshot), *sheets, *last_hand, *shows)
             case "log":
                 screen.show(*(list(printer.log_after(0)) or ["Nothing has happened yet."]))

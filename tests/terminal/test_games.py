@@ -40,15 +40,16 @@ def one_at_a_time(monkeypatch):
     monkeypatch.setattr(durak, "ask_to_throw_in", ask_if_required)
 
 
-@pytest.mark.parametrize("game", [game.id for game in BUILT_IN])
+@pytest.mark.parametrize("game", BUILT_IN, ids=lambda game: game.id)
 async def test_a_person_finishes_a_game_against_a_bot(site, terminal, one_at_a_time, game):
     user = await terminal(site.url)
-    await user.answers("Ada", game, *SHORT_GAMES[game], "bot")
+    await user.answers("Ada", game.id, *SHORT_GAMES[game.id], "bot")
     ending = await user.plays_to_the_end()
 
     [table] = site.table_ids()
     view = (await site.get_json(f"/api/tables/{table}"))["view"]
     assert view["result"]["reason"] == "played"
+    assert len(view["result"]["scores"]) == game.description.usual_seats
     score = re.search(r"Game over: .*?\d\.  Ada +(\S+)", ending, re.DOTALL)[1]
     assert float(score) == view["result"]["scores"][0]
     assert "\nGames\n" in ending.partition("Game over")[2]

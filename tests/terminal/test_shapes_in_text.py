@@ -7,7 +7,7 @@ import pytest
 from rich.console import Console
 
 from parlour import Button, Combo, Face, Move, Number, Option, Part, PickCombo, PickSlot, Zone
-from parlour.terminal import board
+from parlour.terminal import board, results
 from parlour.terminal.choices import Choices
 from parlour.terminal.game_log import log_lines
 from parlour.terminal.moves import read_move
@@ -136,7 +136,7 @@ def test_a_shape_is_drawn_and_finished_by_typing_the_examples_shown(game):
         told = len(table.events(0))
         table.act(seat, *read_move(choices, random.choice(shown)))
         log += printed(log_lines(snapshot_of(table, 0), table.events(0)[told:]))
-    ending = printed(board.outcome(snapshot_of(table, 0)))
+    ending = printed(results.outcome(snapshot_of(table, 0)))
     expected = {"hanabi": "everyone loses", "klondike": "you lose"}
     assert expected[game.id] in ending if game.id in expected else " total " in log
 
