@@ -14,8 +14,9 @@ def choose(sight: Sight) -> Move:
 
 async def play(site: str, game: str) -> None:
     async with Client(site, name="My bot", patience=10) as client:
-        seats = (await client.games())[game].seats[0]
-        table = await client.find_match(game, seats)
+        if game not in (games := await client.games()):
+            raise SystemExit(f"There is no game {game!r}. Choose from: {', '.join(games)}")
+        table = await client.find_match(game, games[game].usual_seats)
         while await client.next_prompt(table):
             await client.act(table, *choose(table.sight()))
         print(table.view.get("result"))

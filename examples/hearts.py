@@ -1,4 +1,7 @@
-"""Hearts for four: simultaneous passing, tricks, a score sheet and a bot."""
+"""Hearts in one file to copy from: simultaneous passing, tricks, a score sheet and a bot.
+
+A site that loads it plays this in place of the built-in Hearts. Change `id` to have both.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field

@@ -7,6 +7,8 @@ interface About {
   embedders: string[];
   /** Whether the site has games to download. */
   offline: boolean;
+  /** Set by `parlour rules dev`, which has no service worker. */
+  development?: boolean;
 }
 
 interface CatalogEntry extends Pick<Game, "id" | "name" | "seats" | "strings" | "faces"> {

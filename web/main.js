@@ -116,6 +116,7 @@ async function start(about) {
   session.resume();
   startRouter((path) => findPage(site, path));
   writeStored("site_name", about.name);
+  if (about.development) return;
   setTimeout(prepareForOffline, SETTLED_MS);
   if ("serviceWorker" in navigator)
     setTimeout(loadNotifier, settings.notify ? 0 : SETTLED_MS, site);

@@ -22,6 +22,7 @@ async def test_one_person_plays_every_seat_and_the_table_follows_the_file(tmp_pa
             page = await browser.new_page(reduced_motion="reduce", locale="en-GB")
             crashes = []
             page.on("pageerror", crashes.append)
+            page.on("console", lambda line: line.type == "error" and crashes.append(line.text))
             await page.goto(site.url)
             shown = page.frame_locator("iframe:not([inert])")
             moves, problem = page.locator("#log h2"), page.locator("#problem")

@@ -257,6 +257,17 @@ async def test_the_example_bot_plays_a_game_to_its_end(site):
     assert (bot.returncode, printed.decode().strip()) == (0, str(result))
 
 
+async def test_the_example_bot_lists_the_games_when_given_an_unknown_one(site):
+    example = ROOT / "examples/bot.py"
+    bot = await asyncio.create_subprocess_exec(
+        sys.executable, example, site.url, "whist", env=environment(), stderr=PIPE
+    )
+    [line] = (await bot.communicate())[1].decode().splitlines()
+    assert bot.returncode == 1
+    assert line.startswith("There is no game 'whist'. Choose from: ")
+    assert "pisti" in line
+
+
 def test_the_manual_shows_the_example_bot_which_is_under_thirty_lines():
     source = (ROOT / "examples/bot.py").read_text()
     assert source in (ROOT / "docs/authors/client.md").read_text()

@@ -92,7 +92,7 @@ class DevSite:
         return web.Response(body=page, content_type="text/html", headers=_NO_CACHE)
 
     async def _about(self, _: web.Request) -> web.Response:
-        about = {"name": "Parlour", "admit": "everyone", "embedders": []}
+        about = {"name": "Parlour", "admit": "everyone", "embedders": [], "development": True}
         return web.json_response(body=orjson.dumps(about))
 
     async def _games(self, _: web.Request) -> web.Response:
