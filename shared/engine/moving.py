@@ -101,6 +101,9 @@ def _moved_indexes(
         return list(range(_first_moved_index(held, effect), len(held)))
     places: list[int] = []
     for card in effect.cards:
+        if held.count(card) == 1 and (place := held.index(card)) not in places:
+            places.append(place)
+            continue
         copies = [place for place, each in enumerate(held) if each == card and place not in places]
         if not copies:
             raise fault(effect, "cards", f"{card!r} is not in {effect.source}")

@@ -54,6 +54,9 @@ def events_for(facts: Iterable[Fact], seat: int | None) -> list[Event]:
         if type(fact) is Exposure:
             if event := _cards_event(fact, seat):
                 events.append(event)
+        elif type(fact) is effects.Prompt:
+            # Its seat finds it in the view.
+            continue
         elif (
             type(fact) is effects.Say
             or type(fact) is effects.Info

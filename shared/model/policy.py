@@ -150,9 +150,8 @@ def may_hint(record: TableRecord) -> bool:
 
 def may_take_back(record: TableRecord) -> bool:
     """Whether the policy allows it, and every seat but one has been a bot's from the start."""
-    if not policy_of(record).take_backs or is_rated(record):
-        return False
-    return sum(bool(seat.left or not seat.bot) for seat in record.seats) == 1
+    people = [seat for seat in record.seats if seat.left or not seat.bot]
+    return len(people) == 1 and policy_of(record).take_backs and not is_rated(record)
 
 
 def rating_weight(own_games: int, rival_games: int) -> float:

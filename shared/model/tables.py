@@ -3,11 +3,11 @@
 Times that a clock acts on are in partition time: Redis's milliseconds, less the partition's pauses.
 """
 
-from operator import attrgetter
 from typing import Any, Literal, TypeAlias
 
 import msgspec
 from msgspec import UNSET, Raw, Struct, UnsetType
+from msgspec.structs import replace
 
 from ..engine.deals import Deal
 from ..engine.play import TableState
@@ -241,24 +241,24 @@ class TableRecord(Struct, frozen=True, omit_defaults=True, gc=False):
         return people.index(player) if player and player in people else None
 
 
-_table_fields = attrgetter(
-    *set(TableRecord.__struct_fields__) - {"state", "last_move", "seats", "unmoved"}
-)
-_seat_fields = attrgetter(*set(Seat.__struct_fields__) - {"deadline"})
-
-
 def differ_only_by_moves(before: TableRecord, after: TableRecord) -> bool:
     """Whether all that has changed is the game in play, and with it the deadlines.
 
     Most moves change nothing else, and are cheaper to deliver and to store.
     """
-    return (
-        before.state.position.status == after.state.position.status
-        and _table_fields(before) == _table_fields(after)
-        and (
-            before.seats is after.seats
-            or [*map(_seat_fields, before.seats)] == [*map(_seat_fields, after.seats)]
-        )
+    if before.state.position.status != after.state.position.status:
+        return False
+    if len(before.seats) != len(after.seats):
+        return False
+    for index, old in enumerate(before.seats):
+        if (new := after.seats[index]) is not old and new != replace(old, deadline=new.deadline):
+            return False
+    return after == replace(
+        before,
+        state=after.state,
+        last_move=after.last_move,
+        seats=after.seats,
+        unmoved=after.unmoved,
     )
 
 

@@ -24,8 +24,9 @@ from . import streams
 from .moving import Mover
 from .sweep import sweep
 
-# The games that end within this time share one transaction.
 ROUND_SECONDS = 1.0
+# A transaction costs as much as dozens of moves, so games that end soon after one share the next.
+_ROUNDS_AFTER_A_WRITE = 4
 _DELETE_EVERY_SECONDS = 60
 _SWEEP_EVERY_SECONDS = 3600
 _AFTER_BUG_SECONDS = 30
@@ -87,6 +88,7 @@ class Archiver:
             done = await self._archive_entries(await streams.take(self._store, list(waiting)))
             metrics.ARCHIVE_BACKLOG.set(max(0, backlog - done))
             if not 0 < done < backlog:
+                await asyncio.sleep(_ROUNDS_AFTER_A_WRITE * ROUND_SECONDS)
                 return
 
     async def _archive_entries(self, entries: list[streams.Entry]) -> int:

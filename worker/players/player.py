@@ -45,18 +45,22 @@ class Reservation(NamedTuple):
 
 
 class Player(Entity):
-    """Change `record` in place. `flush` finds the change, and has it sent and stored."""
+    """Change `record` in place. `flush` finds the change, and has it sent and stored.
+
+    Most players are idle between batches, so only the encoded record is kept, in a quarter of the
+    memory. Do not hold on to `record` past the batch.
+    """
 
     __slots__ = (
         "_context",
-        "_fingerprint",
+        "_encoded",
+        "_record",
         "_unknown_fields",
         "_writes",
         "away_since",
         "invitations_due",
         "queued",
         "queued_at",
-        "record",
         "requests",
         "reservations",
         "sockets",
@@ -65,8 +69,10 @@ class Player(Entity):
     def __init__(self, context: PartitionContext, player: str, replies: Sequence[Any]) -> None:
         super().__init__(player)
         stored, requests = replies
-        #: A player who has no stored record gets an empty one.
-        self.record = decode_player(stored) if stored else PlayerRecord(FORMAT, player)
+        # A player who has no stored record gets an empty one.
+        record = decode_player(stored) if stored else PlayerRecord(FORMAT, player)
+        self._record: PlayerRecord | None = record
+        self._encoded: bytes = stored or wire.encode(record)
         self.requests = IdempotencyLog(requests)
         #: For each of the player's sockets, whether it has asked for their standing.
         self.sockets: dict[SocketId, bool] = {}
@@ -76,14 +82,23 @@ class Player(Entity):
         #: By challenger and game, when room was kept for a challenge whose table has yet to report.
         self.invitations_due: dict[tuple[str, str], int] = {}
         #: What the lobby was last told of their ticket, and when. After a load it is told again.
-        self.queued = self.record.ticket and QueueEntry(self.record.player, self.record.ticket)
+        self.queued = record.ticket and QueueEntry(record.player, record.ticket)
         self.queued_at: int | None = None
         self._context = context
         self._unknown_fields = unknown_fields(stored, PlayerRecord) if stored else b""
-        self._fingerprint = hash(stored or wire.encode(self.record))
         self._writes: Sequence[Call] = ()
-        if self.record.ticket is None:
+        if record.ticket is None:
             self.timer = None
+
+    @property
+    def record(self) -> PlayerRecord:
+        if self._record is None:
+            self._record = decode_player(self._encoded)
+        return self._record
+
+    @record.setter
+    def record(self, record: PlayerRecord) -> None:
+        self._record = record
 
     def send_standing(self, sockets: Sequence[SocketId]) -> None:
         if sockets:
@@ -110,12 +125,17 @@ class Player(Entity):
     def flush(self) -> None:
         kept = b"" if self.record.erased else self._unknown_fields
         encoded = with_fields(wire.encode(self.record), kept)
-        if hash(encoded) != self._fingerprint:
-            self._fingerprint, self._writes = hash(encoded), self._record_writes(encoded)
+        if encoded != self._encoded:
+            self._encoded, self._writes = encoded, self._record_writes(encoded)
             self.send_standing([socket for socket, wanted in self.sockets.items() if wanted])
+        if not self.record.ticket:
+            self._record = None
+        if not self.reservations:
+            # An emptied dict keeps its memory until it is cleared.
+            self.reservations.clear()
 
     def in_use(self) -> bool:
-        return bool(self.sockets or self.record.ticket)
+        return bool(self.sockets or (self._record and self._record.ticket))
 
     def drop_gateway(self, gateway: str, *, died: bool) -> bool:
         dropped = [socket for socket in self.sockets if socket[0] == gateway]

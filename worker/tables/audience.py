@@ -5,8 +5,8 @@ from typing import TypeAlias
 from ...shared.model.tables import PlayerRef, TableRecord
 from ..runtime.publisher import SocketId
 
-#: Sockets by seat and gateway. Spectators share the seat None, and so share one frame.
-Groups: TypeAlias = dict[tuple[int | None, str], tuple[int, ...]]
+#: A seat, a gateway, and its sockets that see that seat's view. Spectators share the seat None.
+Group: TypeAlias = tuple[int | None, str, tuple[int, ...]]
 
 
 class Audience:
@@ -15,7 +15,7 @@ class Audience:
     def __init__(self) -> None:
         #: The id of each socket's player.
         self.players: dict[SocketId, str] = {}
-        self._groups: Groups = {}
+        self._groups: tuple[Group, ...] = ()
         # The seating that `_groups` was worked out for, or None if a socket has come or gone since.
         self._grouped_for: list[PlayerRef | None] | None = None
 
@@ -34,7 +34,7 @@ class Audience:
             self.remove(socket)
         return set(leaving.values())
 
-    def groups(self, record: TableRecord) -> Groups:
+    def groups(self, record: TableRecord) -> tuple[Group, ...]:
         """Always by this record's seating, so no socket is sent the view of a seat it has left."""
         seating = [seat.player for seat in record.seats]
         if seating != self._grouped_for:
@@ -42,6 +42,6 @@ class Audience:
             groups: dict[tuple[int | None, str], list[int]] = {}
             for (gateway, socket), player in self.players.items():
                 groups.setdefault((seats.get(player), gateway), []).append(socket)
-            self._groups = {group: tuple(sockets) for group, sockets in groups.items()}
+            self._groups = tuple((*key, tuple(sockets)) for key, sockets in groups.items())
             self._grouped_for = seating
         return self._groups

@@ -140,8 +140,10 @@ class Delivery:
 
     def _send_room_if_changed(self, record: TableRecord) -> None:
         shown = self._shown
-        if record is not shown and (
-            frames.room_differs(shown, record) or frames.deadlines_differ(shown, record)
+        if (
+            record is not shown
+            and self.audience.players
+            and (frames.room_differs(shown, record) or frames.deadlines_differ(shown, record))
         ):
             frames.send_room(self._context, self.audience, record)
         self._shown = record

@@ -38,7 +38,7 @@ def send_step(
         answered_gateway, answered_socket = reply.gateway, reply.socket
         frame = frames[seat] = _step_frame(context, event, seat, with_room)
         context.publisher.send(reply.gateway, (reply.socket,), wire.as_answer(frame, reply.request))
-    for (viewer, gateway), sockets in audience.groups(event.record).items():
+    for viewer, gateway, sockets in audience.groups(event.record):
         if gateway == answered_gateway and answered_socket in sockets:
             if len(sockets) == 1:
                 continue
@@ -63,7 +63,7 @@ def _step_frame(
 def send_room(context: PartitionContext, audience: Audience, record: TableRecord) -> None:
     """Send everyone an update that has a new `room` and no events."""
     seq, paused = record.state.position.seq, context.clock.paused
-    for (viewer, gateway), sockets in audience.groups(record).items():
+    for viewer, gateway, sockets in audience.groups(record):
         update = presenters.update(record, viewer, [], seq, paused, with_room=True)
         context.publisher.send(gateway, sockets, wire.encode(update))
 
@@ -101,6 +101,6 @@ def send_chat(
     context: PartitionContext, audience: Audience, record: TableRecord, entry: ChatEntry
 ) -> None:
     frame = chat_frame(record, [entry])
-    for (viewer, gateway), sockets in audience.groups(record).items():
+    for viewer, gateway, sockets in audience.groups(record):
         if chat.can_hear(record, viewer, entry):
             context.publisher.send(gateway, sockets, frame)
