@@ -17,8 +17,9 @@ from ..shared.archive.reader import TableReader
 from ..shared.model.partitions import partition_names
 from ..shared.process import process_id, sleep_unless_stopped
 from ..shared.settings import Settings, StartupError
-from ..shared.storage.site import open_site, unreachable_error
-from ..shared.storage.store import TIMEOUT_SECONDS, Store, StoreError
+from ..shared.storage.site import open_site
+from ..shared.storage.startup import retry_at_startup
+from ..shared.storage.store import TIMEOUT_SECONDS, Store
 from . import heartbeat
 from .auth.passwords import Passwords
 from .auth.tokens import Tokens
@@ -98,13 +99,13 @@ class Gateway:
 
     async def start(self) -> None:
         """Join the site that the store holds. Raises `StartupError` if that cannot be done."""
+        await retry_at_startup(self.context.store, self._join_site)
+
+    async def _join_site(self) -> None:
         context = self.context
-        try:
-            context.partitions = await open_site(context.store, context.partitions)
-            await heartbeat.sync_site_key(context)
-            await heartbeat.check_players_partitioned(context)
-        except StoreError as error:
-            raise unreachable_error(context.store, error) from error
+        context.partitions = await open_site(context.store, context.partitions)
+        await heartbeat.sync_site_key(context)
+        await heartbeat.check_players_partitioned(context)
 
     @property
     def has_workers(self) -> bool:

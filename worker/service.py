@@ -20,8 +20,9 @@ from ..shared.model.partitions import (
 from ..shared.process import process_id
 from ..shared.rules.game import Game
 from ..shared.settings import Settings
-from ..shared.storage.site import open_site, unreachable_error
-from ..shared.storage.store import Store, StoreError
+from ..shared.storage.site import open_site
+from ..shared.storage.startup import retry_at_startup
+from ..shared.storage.store import Store
 from ..shared.tasks import cancel_and_wait, run_unless_stopped
 from .archiving.archiver import Archiver
 from .bots.choosing import MoveChooser
@@ -87,13 +88,13 @@ class Worker:
                 await self._games.close()
 
     async def _start(self) -> None:
-        try:
-            await self._games.prepare()
-            self.site.partitions = await open_site(self._store, self.site.partitions)
-            await self._games.refresh()
-            await self._games.install_configured_servers()
-        except StoreError as error:
-            raise unreachable_error(self._store, error) from error
+        await self._games.prepare()
+        await retry_at_startup(self._store, self._join_site)
+
+    async def _join_site(self) -> None:
+        self.site.partitions = await open_site(self._store, self.site.partitions)
+        await self._games.refresh()
+        await self._games.install_configured_servers()
 
     async def run(self, stop: asyncio.Event) -> None:
         async with contextlib.AsyncExitStack() as stack:

@@ -9,6 +9,7 @@ from ..discovery.mdns import announce
 from ..gateway.service import Gateway, listen_on
 from ..shared.process import sleep_unless_stopped
 from ..shared.settings import Settings
+from ..shared.tasks import run_unless_stopped
 from ..worker.service import Worker
 from .logs import tell_operator
 from .preparing import serve_metrics, tune_garbage_collector
@@ -32,7 +33,7 @@ async def run_site(settings: Settings, stop: asyncio.Event) -> None:
             if settings.lan:
                 gateway.context.lan_address = next(iter(lan_addresses(port)), None)
             await worker.start(stop)
-            await gateway.start()
+            await run_unless_stopped(gateway.start(), stop)
             tune_garbage_collector()
             async with asyncio.TaskGroup() as group:
                 group.create_task(gateway.run(stop))

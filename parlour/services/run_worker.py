@@ -1,17 +1,21 @@
 """What `parlour worker` runs. It loads nothing of the gateway."""
 
 import asyncio
+import contextlib
 
 from ..shared.settings import Settings
 from ..worker.service import Worker
 from .logs import tell_operator
 from .preparing import serve_metrics, tune_garbage_collector
+from .process import starting
 from .stores import external_store
 
 
 async def run_worker(settings: Settings, stop: asyncio.Event) -> None:
     serve_metrics(settings)
-    async with external_store(settings) as store:
+    async with contextlib.AsyncExitStack() as stack:
+        async with starting(stop):
+            store = await stack.enter_async_context(external_store(settings))
         worker = Worker(settings, store)
         await worker.start(stop)
         if stop.is_set():

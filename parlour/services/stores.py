@@ -4,6 +4,7 @@ import contextlib
 import logging
 import os
 from collections.abc import AsyncIterator
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -15,6 +16,7 @@ from ..shared.archive.errors import ArchiveError
 from ..shared.archive.urls import SQLITE, locate
 from ..shared.settings import Settings, StartupError
 from ..shared.storage.site import archive_address, unreachable_error
+from ..shared.storage.startup import retry_at_startup
 from ..shared.storage.store import Store, StoreError
 from ..shared.storage.urls import store_at
 
@@ -27,14 +29,15 @@ log = logging.getLogger(__name__)
 async def external_store(settings: Settings) -> AsyncIterator[Store]:
     """The Redis at `redis_url`. Logs a warning for each of its settings that could lose games."""
     async with store_at(settings.redis_url or _LOCAL_REDIS) as store:
-        try:
-            await check_store(store)
-            for warning in await durability_warnings(store):
-                log.warning(warning)
-            await check_archive(settings, store)
-        except StoreError as error:
-            raise unreachable_error(store, error) from error
+        await retry_at_startup(store, partial(_check_external, settings, store), reached=False)
         yield store
+
+
+async def _check_external(settings: Settings, store: Store) -> None:
+    await check_store(store)
+    for warning in await durability_warnings(store):
+        log.warning(warning)
+    await check_archive(settings, store)
 
 
 @contextlib.asynccontextmanager
