@@ -49,6 +49,8 @@ def restore(
 
     async def job(settings: Settings) -> None:
         with open_for_reading(file) as source:
+            # Before the store is opened, which creates a data folder.
+            backups.check_backup(source)
             async with site_stores(settings, create=True) as (store, archive):
                 progress = _progress_printer("Restoring")
                 count = await backups.restore(store, source, progress, archive, settings.keep_days)

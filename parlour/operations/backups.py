@@ -96,6 +96,11 @@ async def can_restore_into(store: Store) -> bool:
     return await store.call("HGET", keys.SITE, "format") == RESTORING or not await site_keys(store)
 
 
+def check_backup(file: IO[bytes]) -> int:
+    """Returns the number of keys. Raises `StartupError` if the backup cannot be restored."""
+    return len({piece.key for piece in read_backup(file)})
+
+
 async def restore(
     store: Store,
     file: IO[bytes],
@@ -107,7 +112,7 @@ async def restore(
 
     With no `archive`, a backup's archived games go into Redis, and are kept for `keep_days`.
     """
-    total = len({piece.key for piece in read_backup(file)})
+    total = check_backup(file)
     if not await can_restore_into(store):
         raise StartupError(
             f"The store at {store.address} already holds a site. Restore into an empty store or a "

@@ -129,6 +129,8 @@ def test_mistakes_get_one_line_and_change_nothing(filled, tmp_path):
 
     (earlier := tmp_path / "earlier.parlour").write_bytes(b"kept")
     assert "No site" in refusal("backup", earlier, "--data-dir", tmp_path / "nowhere")
+    cut_short = filled.backup[:-20]
+    assert "cut short" in refusal("restore", "-", "--data-dir", tmp_path / "new", stdin=cut_short)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"kept"]
 
 
