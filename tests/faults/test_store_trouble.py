@@ -147,3 +147,14 @@ async def test_a_gateway_status_and_a_backup_skip_what_they_cannot_read(tmp_path
         assert status(*at)["queues"][0]["waiting"] == 4
         succeeds("backup", tmp_path / "site.parlour", *at)
         assert "Skipped a listing" in site.gateways[0].output
+
+
+async def test_a_worker_skips_a_rules_server_whose_record_it_cannot_read(tmp_path):
+    async with ProcessSite(tmp_path, partitions=1) as site:
+        redis, worker = site.redis.client, site.workers[0]
+        redis.hset(keys.RULES, "newer", '{"url": ["two", "addresses"]}')
+        redis.hset(keys.SITE, "rules", "another revision")
+        await asyncio.to_thread(worker.expect, "Skipped the rules server of 'newer'")
+        assert await finish(*await seat_two(*await site.clients(2), "blotto"))
+        succeeds("rules", "remove", "newer", "--redis-url", site.redis.url)
+        assert not redis.exists(keys.RULES)

@@ -1,14 +1,16 @@
 """The rules servers that a site has installed, kept in Redis for every worker to read."""
 
+import logging
 import secrets
 
 import msgspec
 from msgspec import Struct
 
+from ....shared.model.format import UNREADABLE
 from ....shared.rules.description import Description
 from ....shared.settings import StartupError
 from ....shared.storage import keys
-from ....shared.storage.store import Script, Store
+from ....shared.storage.store import Script, Store, in_pairs
 from ... import games
 from .client import RulesClient, server_address
 from .game import RemoteGame
@@ -46,6 +48,8 @@ return found
 )
 _KEYS = (keys.RULES, keys.GAMES, keys.SITE)
 
+log = logging.getLogger(__name__)
+
 
 class Installed(Struct, frozen=True):
     url: str
@@ -61,9 +65,15 @@ _decode = msgspec.json.Decoder(Installed).decode
 
 
 async def installed(store: Store) -> list[Installed]:
-    """In order of id."""
-    stored = map(_decode, await store.call("HVALS", keys.RULES))
-    return sorted(stored, key=lambda each: each.description.id)
+    """In order of id. One that is damaged, or from a newer release, is logged and left out."""
+    found = []
+    for game_id, stored in sorted(in_pairs(await store.call("HGETALL", keys.RULES))):
+        try:
+            found.append(_decode(stored))
+        except UNREADABLE as error:
+            name = game_id.decode(errors="replace")
+            log.warning("Skipped the rules server of %r, which cannot be read: %s", name, error)
+    return found
 
 
 async def install(
