@@ -18,13 +18,13 @@ ADVICE = (
 )
 
 
-class Search(NamedTuple):
+class Outcome(NamedTuple):
     found: Attempt | None
     #: Whether the search ran out of moves to try, and not out of patience.
     exhausted: bool
 
 
-def search(table: LocalTable, random: Random) -> Search:
+def search(table: LocalTable, random: Random) -> Outcome:
     """Try each action's values in turn, the smallest picks first. The table stays as it is."""
     position = table.state.position
     each_action = [
@@ -38,8 +38,8 @@ def search(table: LocalTable, random: Random) -> Search:
             attempt.apply_to(table.game, table.state)
         except Refusal:
             continue
-        return Search(attempt, exhausted=False)
-    return Search(None, exhausted=next(attempts, None) is None)
+        return Outcome(attempt, exhausted=False)
+    return Outcome(None, exhausted=next(attempts, None) is None)
 
 
 def _attempts(seat: int, action: Action, position: Position, random: Random) -> Iterator[Attempt]:
@@ -54,7 +54,7 @@ def _attempts(seat: int, action: Action, position: Position, random: Random) -> 
     return (Attempt(seat, Move(action.name, value)) for value in values)
 
 
-def describe_failure(outcome: Search) -> str:
+def describe_failure(outcome: Outcome) -> str:
     """Why play cannot go on, and what to change, after `MAX_TRIES` refusals in a row."""
     refused = f"the rules refused {MAX_TRIES} offered moves in a row"
     if outcome.exhausted:
