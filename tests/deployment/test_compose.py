@@ -1,5 +1,6 @@
 """Everything about docker-compose.yml that can be checked without a Docker engine."""
 
+import getpass
 import os
 import re
 import shutil
@@ -7,6 +8,7 @@ import subprocess
 from pathlib import Path
 
 import msgspec
+import psutil
 import pytest
 import typer
 
@@ -16,7 +18,16 @@ from parlour.shared.settings import Settings, read_settings
 from parlour.shared.storage.store import StoreError
 from parlour.shared.storage.urls import store_at
 from tests.deployment import compose
-from tests.support.processes import ROOT, Process, free_port
+from tests.deployment.balancer import BalancedSite
+from tests.support.processes import (
+    PARLOUR,
+    ROOT,
+    Process,
+    RedisServer,
+    free_port,
+    http_get,
+    wait_until,
+)
 
 OURS = ("gateway", "worker")
 
@@ -92,6 +103,32 @@ def test_a_clone_has_unix_line_ends_whatever_git_is_set_to(tmp_path):
         command = ["git", "-c", "core.autocrlf=true", *arguments]
         subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     assert b"\r" not in (tmp_path / "clone/start.sh").read_bytes()
+
+
+def test_haproxy_starts_as_root_to_read_a_strict_clone_and_serves_as_another(services, tmp_path):
+    assert services["haproxy"].get("user") == "root"
+    assert services["haproxy"]["environment"]["RUN_AS"] == "haproxy"
+    # Only root can become another user.
+    user = "daemon" if os.geteuid() == 0 else getpass.getuser()
+    with BalancedSite(tmp_path, "", {"RUN_AS": user}) as site:
+        haproxy = psutil.Process(site.haproxy.popen.pid)
+        wait_until(haproxy.net_connections, "HAProxy to listen")
+        with http_get(site.url) as response:
+            assert (response.status, haproxy.username()) == (503, user)
+
+
+def test_a_worker_starts_though_a_strict_umask_has_closed_its_games_folder(tmp_path):
+    (games := tmp_path / "games").mkdir(mode=0)
+    # Root would read it whatever its mode.
+    unprivileged = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (not os.geteuid())
+    command = [*unprivileged, *PARLOUR, "worker", "--rules", games]
+    with (
+        RedisServer(tmp_path) as redis,
+        Process(command, tmp_path, PARLOUR_REDIS_URL=redis.url) as worker,
+    ):
+        worker.expect(r"Worker \S+ is using")
+    games.rmdir()
+    assert "chmod -R a+rX" in worker.output
 
 
 class RedisContainer(Process):

@@ -287,12 +287,14 @@ async def test_tables_wait_their_turn_at_a_slow_rules_server(tmp_path):
     server = web.ServerRunner(web.Server(answer))
     await server.setup()
     await web.TCPSite(server, "127.0.0.1", 0).start()
-    async with ProcessSite(tmp_path, rules=f"http://127.0.0.1:{server.addresses[0][1]}") as site:
+    url = f"http://127.0.0.1:{server.addresses[0][1]}"
+    async with ProcessSite(tmp_path, rules=url, tables_per_player=200) as site:
         site.stack.push_async_callback(server.cleanup)
         client = await site.client()
-        creating = (client.request("create", game="puppet", seats=2, bots=1) for _ in range(80))
+        creating = (client.request("create", game="puppet", seats=2, bots=1) for _ in range(200))
         asked = await asyncio.gather(*creating)
         for each in asked:
             await eventually(lambda each=each: site.log(each["table"]))
-        assert sorted(started) == sorted(each["table"] for each in asked)
+        # A table that asks again just as its reply is on the way does repeat its call.
+        assert set(started) == {each["table"] for each in asked} and len(started) <= 220
         assert "holding up" not in site.workers[0].output

@@ -4,7 +4,7 @@ import asyncio
 import signal
 
 from parlour.shared.storage import keys
-from tests.support.playing import any_move, finish, move, seat_two
+from tests.support.playing import any_move, finish, home, move, seat_two
 from tests.support.process_site import ProcessSite
 from tests.support.site import eventually
 
@@ -49,6 +49,20 @@ async def test_a_seat_that_changed_hands_and_a_request_for_one_outlive_their_wor
         assert len(fleet.table_ids()) == 2
         await finish((ada, table), (bo, taken))
         assert [it["player"] for it in table.room["handovers"]] == [ada.player, bo.player]
+
+
+async def test_only_the_absent_player_loses_a_play_now_seat_across_a_workers_death(tmp_path):
+    async with ProcessSite(tmp_path, workers=2, grace_seconds=8) as fleet:
+        ada, bo = await fleet.clients(2)
+        table = await ada.play_now("pisti", seats=3)
+        await bo.unwatch(await bo.play_now("pisti"))
+        fleet.holder_of(table.id).kill()
+        await ada.until(lambda: len(table.room["handovers"]) == 3)
+        assert (await finish((ada, table)))["reason"] == "played"
+        changes = [(it["player"], it["joined"]) for it in table.room["handovers"]]
+        assert changes == [(ada.player, True), (bo.player, True), (bo.player, False)]
+        await home(bo)
+        assert (await fleet.profile(bo))["bot_stats"] == {}
 
 
 async def test_a_worker_suspended_past_its_lease_writes_and_shows_nothing_stale(tmp_path):

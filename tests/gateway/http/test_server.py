@@ -198,6 +198,8 @@ async def test_the_bearer_scheme_has_any_case_and_no_token_is_logged(open_site, 
         assert reply.status == 200, scheme
     refused = await ask(site, request(f"/api/lobby?token={token}"))
     assert (refused.status, refused.headers["WWW-Authenticate"]) == (401, "Bearer")
+    not_text = request("/api/lobby", {"Authorization": "Bearer ???"}).replace(b"???", b"\xff.a.b")
+    assert (await ask(site, not_text)).status == 401
     assert (await ask(site, request("/", {"Authorization ": token}))).status == 400
     assert token not in caplog.text
 
