@@ -123,10 +123,15 @@ class Chaos:
                 *random.sample(DISRUPTIONS[1:], len(DISRUPTIONS) - 1),
             ]:
                 await asyncio.sleep(random.uniform(0.3, 1))
+                self.check_running()
                 if done.is_set():
                     return
                 await self.disrupt(disruption, random)
                 self.report.disruptions[disruption] += 1
+
+    def check_running(self):
+        for process in (*self.site.gateways, *self.site.workers):
+            assert process.running, f"{process.command} ended by itself:\n{process.output}"
 
     async def disrupt(self, disruption, random):
         verb, kind = disruption.split()
@@ -159,18 +164,6 @@ class Chaos:
             await asyncio.to_thread(target.stop if verb == "stop" else target.kill)
             await asyncio.sleep(random.uniform(0, 1))
             await site.restart(target)
-            if kind in ("worker", "gateway"):
-                # One that loses Redis while it starts exits, and nothing here would start it again.
-                await self.until_started(target)
-
-    async def until_started(self, process):
-        """On a busy machine Redis may answer a new process too late, so it gets three tries."""
-        ready = r"(Worker|Gateway) \S+ is (using|at) "
-        for _ in range(2):
-            with contextlib.suppress(AssertionError):
-                return await asyncio.to_thread(process.expect, ready)
-            await self.site.restart(process)
-        return await asyncio.to_thread(process.expect, ready)
 
     async def expire_leases(self, worker):
         """End a worker's leases early, as a jump of Redis's clock would.
@@ -246,6 +239,14 @@ class Chaos:
             recording.moves.append((prompt["id"], action, value))
             self.report.moves += 1
             self.report.longest_pause = max(self.report.longest_pause, time.monotonic() - began)
+
+    async def play_disrupted(self, *how):
+        """If either the play or the disruptions fail, the other is cancelled at once."""
+        done = asyncio.Event()
+        async with asyncio.TaskGroup() as group:
+            group.create_task(self.disrupt_until(done))
+            await self.play(*how)
+            done.set()
 
     async def play(self, games, disruptions, at_once, patience):
         """Keep starting games until there have been at least `games` games and `disruptions`."""
@@ -330,11 +331,8 @@ async def run(
         # Play now allows a quarter of this, which must outlast any run of failures.
         grace_seconds=240,
     ) as site:
-        chaos, done = Chaos(site, database, seed, think), asyncio.Event()
-        disrupting = asyncio.create_task(chaos.disrupt_until(done))
-        await chaos.play(games, disruptions, at_once, patience)
-        done.set()
-        await disrupting
+        chaos = Chaos(site, database, seed, think)
+        await chaos.play_disrupted(games, disruptions, at_once, patience)
         return await chaos.check(url)
 
 
