@@ -56,11 +56,12 @@ QUICK_BY_DEFAULT = {
 # One game in this many is by Play now.
 PLAY_NOW_EVERY = 5
 RACES = ("stale_prompt", "not_your_turn", "illegal_move")
-# The same worker, but its commit script checks neither lease nor fence.
+# The same worker, but neither its reads nor its commits check the lease or the fence.
 UNFENCED = (
     sys.executable,
     "-c",
-    "from parlour.cli import main; from parlour.worker.runtime import scripts as s;"
+    "from parlour.cli import main; from parlour.worker.runtime import partition, scripts as s;"
+    "partition.Partition.is_stale = lambda *_: False;"
     "s.COMMIT = s.Script(s.COMMIT.body.replace('return false', '')); main()",
 )
 # suspend: SIGSTOP for longer than a lease. expire: end its leases early. cut: close its connections
