@@ -13,6 +13,7 @@ from tests.support.playing import finish, move, seat_two
 from tests.support.site import eventually
 
 WAGER = str(Path(__file__).parent / "games" / "wager.py")
+TOLLS = str(Path(__file__).parent / "games" / "tolls.py")
 
 
 async def ask(site, client, table, method="GET"):
@@ -61,6 +62,19 @@ async def test_a_review_finds_the_costly_choices_by_what_was_known_and_is_kept(
     assert await ask(site, client, table, "POST") == review
     assert not site.redis.client.exists(keys.REVIEW_QUEUE)
     await site.start_worker()
+
+
+async def test_a_review_leaves_out_what_cost_under_a_twentieth_of_the_worst(open_site):
+    site = await open_site(rules=TOLLS, bot_effort=0.02)
+    client = await site.client()
+    table = await client.create("tolls", 2, bots=1)
+    for toll in (4, 100, 6, 4):
+        await client.next_prompt(table)
+        await client.act(table, "pay", toll)
+    await ask(site, client, table, "POST")
+    review = await outcome(site, client, table)
+    assert review["weighed"] == 4
+    assert [mistake["cost"] for mistake in review["mistakes"]] == pytest.approx([100, 6])
 
 
 async def test_only_its_players_may_have_a_finished_game_reviewed(site):
