@@ -12,7 +12,7 @@ from ..rules.table import Table
 Rollout: TypeAlias = Callable[[Table[Any], int, Sequence[Action], Random], Move | None]
 #: How likely a seat was to make a move, given the guessed table before it.
 Likelihood: TypeAlias = Callable[[Table[Any], int, Move], float]
-#: An estimate of each seat's payoff from the hand.
-Evaluate: TypeAlias = Callable[[Table[Any]], Sequence[float]]
+#: An estimate of each seat's payoff from the hand. None asks for another move first.
+Evaluate: TypeAlias = Callable[[Table[Any]], Sequence[float] | None]
 #: The only moves worth weighing, with the usual one first. None stands for all.
 Candidates: TypeAlias = Callable[[Sight], Sequence[Move] | None]

@@ -97,7 +97,19 @@ class Playouts:
                 move = random_move(actions, self.random)
         table.play(seat, *move)
 
+    def _estimate(self, evaluate: Evaluate) -> Sequence[float] | None:
+        """Play on until the game gives an estimate, or the hand is over."""
+        table = self.table
+        for _ in range(LONGEST_PLAYOUT):
+            if table.payoffs is not None or table.result:
+                break
+            if (estimate := evaluate(table)) is not None or table.hand_over:
+                return estimate
+            self.play_on(1)
+        return None
+
     def outcome(self, seat: int, evaluate: Evaluate | None) -> Outcome:
+        estimate = self._estimate(evaluate) if evaluate else None
         table, result = self.table, self.table.result
         groups = (*table.hand_partners, *table.partners)
         side = next((group for group in groups if seat in group), (seat,))
@@ -110,19 +122,19 @@ class Playouts:
             match = beaten / len(rivals)
         elif result:
             match = 1.0 if seat in result.winners else -1.0
-        points = self._points(evaluate)
+        points = self._points(estimate)
         others = sum([points[each] for each in rivals]) / len(rivals) if rivals else 0
         return Outcome(points[seat] - others, match)
 
-    def _points(self, evaluate: Evaluate | None) -> Sequence[float]:
+    def _points(self, estimate: Sequence[float] | None) -> Sequence[float]:
         table = self.table
         if table.payoffs is not None:
             return table.payoffs
         if table.result:
             sign = sign_shown(table.result.scores, table.result.winners) or 1
             return [sign * score for score in table.result.scores]
-        if evaluate:
-            return evaluate(table)
+        if estimate is not None:
+            return estimate
         # The game does not say how a hand came out, so go by the scores that it shows.
         infos = table.infos
         shown = [infos.get(f"score:{seat}") for seat in range(table.seats)]

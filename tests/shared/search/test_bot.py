@@ -121,6 +121,20 @@ def test_a_horizon_needs_something_to_judge_by():
         Search(horizon=3)
 
 
+def test_a_playout_goes_on_past_the_horizon_until_the_game_can_judge():
+    table, sizes = LocalTable(Honours()), set()
+    sight = table.sight(table.waiting[0], Random(0))
+
+    def between_tricks(world):
+        sizes.add(len(world.cards("trick")))
+        return (
+            None if world.cards("trick") else [7 * (it == sight.seat) for it in range(world.seats)]
+        )
+
+    found = Search(horizon=0, evaluate=between_tricks, moves=200).estimates(sight)
+    assert sizes == set(range(sight.seats)) and {each.value for each in found} == {7}
+
+
 class LastHand(Game):
     """Seats 0 and 2 are partners and need 5 points. Seat 0 takes a sure 2, or cuts for 5 or -5."""
 
