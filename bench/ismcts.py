@@ -6,7 +6,7 @@ step in OpenSpiel.
 
 OpenSpiel 2.0.2 guesses only among the cards that other seats really hold, so ISMCTS in effect knows
 which were not dealt: three in Euchre, and in Oh Hell eleven with four seats or one with five.
-Parlour's bots do not.
+Parlour's bots do not. In Oh Hell, --fair takes that knowledge away.
 
 Each hand is the first of a match, so that both programs play for points. At a table of one hand,
 Parlour's bots would give up points for a better chance of coming first.
@@ -17,12 +17,12 @@ import time
 from random import Random
 from statistics import fmean, stdev
 
-import pyspiel
-
 from parlour import Bot, Move
 from parlour.testing import LocalTable
 from tests.worker.games.openspiel_referee import GAMES
 from tests.worker.games.openspiel_twins import TWINS, hands_ended
+
+from .ismcts_rivals import fair_rival, stock_rival
 
 # The rules that OpenSpiel plays, and its exploration constant, which should suit the range of the
 # game's returns.
@@ -44,9 +44,7 @@ def play_hand(
     (options, exploration), random = MATCHES[game], Random(seed)
     table = LocalTable(GAMES[game], args.seats, options, seed)
     twin, number = TWINS[game](table), random.getrandbits(31)
-    rollouts = pyspiel.RandomRolloutEvaluator(1, number)
-    most_visited = pyspiel.ISMCTSFinalPolicyType.MAX_VISIT_COUNT
-    rival = pyspiel.ISMCTSBot(number, rollouts, exploration, simulations, -1, most_visited)
+    rival = (fair_rival if args.fair else stock_rival)(twin.state, exploration, simulations, number)
     while not hands_ended(table):
         seat = twin.mover
         if seat % 2 == side:
@@ -69,7 +67,10 @@ def main() -> None:
     parser.add_argument("--simulations", type=int, default=1000, help="for each move of ISMCTS")
     parser.add_argument("--seats", type=int, default=4)
     parser.add_argument("--seed", default="0")
+    parser.add_argument("--fair", action="store_true", help="hide the undealt cards from ISMCTS")
     args = parser.parse_args()
+    if args.fair and args.game != "ohhell":
+        parser.error("--fair is only for ohhell")
     if args.deals < 2 or args.simulations < 2:
         parser.error("--deals and --simulations must be at least 2")
     if args.seats not in GAMES[args.game].seats:
