@@ -37,6 +37,12 @@ def draw_up(table: Table[Any], size: int, seats: Iterable[int], to: str = "hand"
             table.move("deck", f"{to}:{seat}", count=count)
 
 
+def turn_up(table: Table[Any], to: str = "upcard") -> str:
+    """Move the deck's top card to a zone, and return it."""
+    table.move("deck", to, count=1)
+    return table.cards(to)[-1]
+
+
 def gather(table: Table[Any], *zones: str, per_seat: Iterable[str] = ()) -> None:
     """Return every seat's `per_seat` zones and then the other zones to the deck, and shuffle it."""
     owned = [f"{zone}:{seat}" for zone in per_seat for seat in range(table.seats)]

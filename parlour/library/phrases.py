@@ -19,3 +19,12 @@ def target_option(*targets: int) -> Option:
     """The option `target`, whose first value is the default. A target of 0 is one hand."""
     labels = tuple(str(target) if target else text("One hand") for target in targets)
     return Option("target", text("Play to"), targets[0], targets, labels)
+
+
+def named_option(name: str, *values: str | bool) -> Option:
+    """An option whose first value is the default.
+
+    Its label is the key `option.NAME`, and that of a value that is a string is `NAME.VALUE`.
+    """
+    labels = tuple(text(f"{name}.{value}") for value in values if isinstance(value, str))
+    return Option(name, text(f"option.{name}"), values[0], values, labels)

@@ -89,3 +89,7 @@ class Ranking:
             if self.beats(trick[place], trick[best]):
                 best = place
         return best
+
+
+#: The usual ranking under each trump suit, and under "" for none.
+ACE_HIGH_RANKINGS = {trump: Ranking(ACE_HIGH, trump or None) for trump in ("", *SUITS)}

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from msgspec.structs import replace
 
-from ..shared.rules.effects import HandScore
+from ..shared.rules.effects import HandScore, ScoreLine
 from ..shared.rules.table import Table
 from ..shared.rules.text import Text, text
 
@@ -20,6 +20,11 @@ def show_scores(table: Table[Any], totals: Sequence[float], sides: Sides | None 
     """Show each side's total as its seats' `score:N`."""
     for seat, total in enumerate(_by_seat(totals, sides)):
         table.info(f"score:{seat}", total, label=text("Score"))
+
+
+def add_up(side: Sequence[int], *lines: ScoreLine) -> HandScore:
+    """A side's score for a hand, as the sum of these lines."""
+    return HandScore(side, sum([line.points or 0 for line in lines]), lines)
 
 
 def score_hand(

@@ -5,6 +5,9 @@ from typing import Any
 from ..shared.rules.table import Table
 from ..shared.rules.text import Text
 
+#: The usual sides of four, with partners opposite.
+PARTNERS = ((0, 2), (1, 3))
+
 
 def seats_from(table: Table[Any], first: int) -> list[int]:
     """The seats that have not retired, in the order of play, from `first` or the next one in."""
@@ -21,3 +24,9 @@ def give_badge(table: Table[Any], seat: int, name: str, text: Text) -> None:
     """Put a badge on one seat, and take the badge of that name off every other."""
     for each in range(table.seats):
         table.decorate(each, name, text if each == seat else None)
+
+
+def clear_badges(table: Table[Any], name: str) -> None:
+    """Take the badge of this name off every seat."""
+    for seat in range(table.seats):
+        table.decorate(seat, name, None)

@@ -12,7 +12,7 @@ from ..shared.rules.game import Game
 from ..shared.rules.table import Table
 from ..shared.rules.text import Text, text
 from .dealing import announce_dealer, gather
-from .ranking import Ranking
+from .ranking import ACE_HIGH_RANKINGS, Ranking
 from .scores import Sides, finish_by_score, match_is_won, score_hand, show_details, show_scores
 from .tricks import take_trick
 
@@ -30,6 +30,8 @@ class TrickState:
     broken: bool = False
     #: A seat that plays no cards in this hand.
     sitting_out: int | None = None
+    #: The trump suit, or "" for none.
+    trump: str = ""
 
 
 State = TypeVar("State", bound=TrickState)
@@ -38,7 +40,7 @@ State = TypeVar("State", bound=TrickState)
 class TrickGame(Game[State]):
     """Passes the deal, runs the tricks, keeps the score sheet and finishes the match.
 
-    Write `begin_hand`, `ranking` and `score`, and call `begin_play` when the bidding is over.
+    Write `begin_hand` and `score`, and call `begin_play` when the bidding is over.
     """
 
     zones: Sequence[Zone] = (
@@ -59,12 +61,12 @@ class TrickGame(Game[State]):
         """Deal from the shuffled deck, and ask for the first bid or call `begin_play`."""
 
     @abstractmethod
-    def ranking(self, table: Table[State]) -> Ranking:
-        """How the cards rank in this hand. It is asked for at every card, so keep it made."""
-
-    @abstractmethod
     def score(self, table: Table[State]) -> list[HandScore]:
         """What each side made in the hand just played, always in the same order."""
+
+    def ranking(self, table: Table[State]) -> Ranking:
+        """How the cards rank in this hand. It is asked for at every card, so keep it made."""
+        return ACE_HIGH_RANKINGS[table.state.trump]
 
     def playable(self, table: Table[State], hand: Sequence[str]) -> tuple[Sequence[str], Text]:
         """The cards that may be played from a hand, and why the others may not."""

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from parlour import (
     Game,
-    HandScore,
     LobbyEntry,
     PickCards,
     ScoreLine,
@@ -15,6 +14,7 @@ from parlour import (
     text,
 )
 from parlour.library import (
+    add_up,
     announce_dealer,
     deal,
     finish_by_score,
@@ -22,6 +22,7 @@ from parlour.library import (
     score_hand,
     show_details,
     target_option,
+    turn_up,
     with_library_strings,
 )
 
@@ -75,8 +76,7 @@ class Cribbage(Game[State]):
         table.say(text("lays_away", who=seat))
         if table.waiting:
             return
-        table.move("deck", "starter", count=1)
-        [starter], dealer = table.cards("starter"), table.state.dealer
+        starter, dealer = turn_up(table, "starter"), table.state.dealer
         table.say(text("turns", card=starter))
         if starter[0] == "J":
             peg(table, dealer, {"heels": HEELS})
@@ -171,8 +171,7 @@ def end_hand(table: Table[State]) -> None:
         lines[seat].append(ScoreLine(text(f"line.{kind}", why=why), total, [*cards, starter]))
         add_points(table, seat, total)
 
-    made = [HandScore([it], sum(line.points or 0 for line in lines[it]), lines[it]) for it in SEATS]
-    score_hand(table, state.history, made)
+    score_hand(table, state.history, [add_up([seat], *lines[seat]) for seat in SEATS])
     state.details.append([" + ".join(str(line.points) for line in own) for own in lines])
     show_details(table, state.details, text("details"))
     table.info("count", None)

@@ -18,25 +18,25 @@ from parlour import (
     text,
 )
 from parlour.library import (
+    PARTNERS,
     Ranking,
     TrickGame,
     TrickState,
+    add_up,
+    clear_badges,
     deal,
     deck_of,
     target_option,
+    turn_up,
     with_library_strings,
 )
 
 from .bots import LEVELS
 from .cards import ALONE, ORDER, PASS, RANKINGS, RANKS, SIGNS
 
-SIDES = ((0, 2), (1, 3))
-
 
 @dataclass
 class State(TrickState):
-    # The upcard's suit, until another is named.
-    trump: str = ""
     maker: int = 0
 
 
@@ -50,17 +50,17 @@ class Euchre(TrickGame[State]):
         target_option(10, 5, 0),
         Option("stick_the_dealer", text("option.stick"), True, (True, False)),
     )
-    partners, bots = SIDES, LEVELS
+    partners, bots = PARTNERS, LEVELS
     details_title = text("details")
 
     def ranking(self, table: Table[State]) -> Ranking:
         return RANKINGS[table.state.trump]
 
     def begin_hand(self, table: Table[State]) -> None:
-        clear_badges(table)
+        clear_badges(table, "bid")
         deal(table, 5, table.state.dealer)
-        table.move("deck", "upcard", count=1)
-        table.state.trump = table.cards("upcard")[0][1]
+        # The upcard's suit stands for trumps until another is named.
+        table.state.trump = turn_up(table)[1]
         self.ask_to_bid(table, table.left_of(table.state.dealer))
 
     def ask_to_bid(self, table: Table[State], seat: int) -> None:
@@ -88,10 +88,10 @@ class Euchre(TrickGame[State]):
         elif upcard := table.cards("upcard"):
             table.say(text("turned_down", card=upcard[0]))
             table.move("upcard", "deck")
-            clear_badges(table)
+            clear_badges(table, "bid")
             self.ask_to_bid(table, table.left_of(seat))
         else:
-            self.end_hand(table, [HandScore(it, 0, [ScoreLine(text("thrown_in"))]) for it in SIDES])
+            self.end_hand(table, [add_up(it, ScoreLine(text("thrown_in"))) for it in PARTNERS])
 
     def make_trumps(self, table: Table[State], seat: int, call: str, alone: bool) -> None:
         state = table.state
@@ -100,7 +100,7 @@ class Euchre(TrickGame[State]):
         table.say(
             text("makes_alone" if alone else "makes", who=seat, suit=state.trump), style="moment"
         )
-        clear_badges(table)
+        clear_badges(table, "bid")
         table.decorate(seat, "bid", text("alone" if alone else "maker"))
         if state.sitting_out is not None:
             table.decorate(state.sitting_out, "bid", text("sits_out"))
@@ -121,7 +121,7 @@ class Euchre(TrickGame[State]):
 
     def score(self, table: Table[State]) -> list[HandScore]:
         state, scores = table.state, []
-        for side in SIDES:
+        for side in PARTNERS:
             taken = sum(state.tricks[seat] for seat in side)
             if state.maker not in side:
                 key, points = ("euchred", 2) if taken >= 3 else ("defended", 0)
@@ -130,7 +130,7 @@ class Euchre(TrickGame[State]):
             else:
                 key, points = ("made", 1) if taken >= 3 else ("failed", 0)
             why = text(f"line.{key}", who=state.maker, suit=state.trump, count=taken)
-            scores.append(HandScore(side, points, [ScoreLine(why, points)]))
+            scores.append(add_up(side, ScoreLine(why, points)))
             if points == 4:
                 table.award(state.maker, "march_alone", text("award.march_alone"))
         return scores
@@ -138,8 +138,3 @@ class Euchre(TrickGame[State]):
     def detail(self, table: Table[State], side: Sequence[int]) -> str:
         made = table.state.maker in side and any(table.state.tricks)
         return super().detail(table, side) + f" {SIGNS[table.state.trump]}" * made
-
-
-def clear_badges(table: Table[State]) -> None:
-    for seat in range(4):
-        table.decorate(seat, "bid", None)

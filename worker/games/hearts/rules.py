@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from parlour import (
     HandScore,
     LobbyEntry,
-    Option,
     PickCards,
     ScoreLine,
     Table,
@@ -16,16 +15,17 @@ from parlour import (
 )
 from parlour.library import (
     ACE_HIGH,
-    Ranking,
     TrickGame,
     TrickState,
+    add_up,
     deal,
+    named_option,
     target_option,
     with_library_strings,
 )
 
 from .bots import LEVELS
-from .cards import JACK, JACK_POINTS, MOON, PENALTIES, QUEEN, RANKING, in_brief, penalty
+from .cards import JACK, JACK_POINTS, MOON, PENALTIES, QUEEN, in_brief, penalty
 
 SEATS = range(4)
 # How many seats to the left the cards go, in each hand in turn.
@@ -40,16 +40,13 @@ class Hearts(TrickGame[TrickState]):
     zones = (*TrickGame.zones, Zone("passed", per_seat=True, label=text("passed")))
     options = (
         target_option(100, 50, 0),
-        Option("passing", text("option.passing"), True, (True, False)),
-        Option("queen_breaks", text("option.queen_breaks"), False, (False, True)),
-        Option("jack", text("option.jack"), False, (False, True)),
+        named_option("passing", True, False),
+        named_option("queen_breaks", False, True),
+        named_option("jack", False, True),
     )
     held_back, lowest_wins, bots = "H", True, LEVELS
     details_title = text("details")
     disclosing = ("2C",)
-
-    def ranking(self, table: Table[TrickState]) -> Ranking:
-        return RANKING
 
     def begin_hand(self, table: Table[TrickState]) -> None:
         deal(table, 13, table.state.dealer)
@@ -114,7 +111,7 @@ class Hearts(TrickGame[TrickState]):
                     lines.append(ScoreLine(text("line.queen"), PENALTIES[QUEEN]))
             if table.options["jack"] and JACK in cards:
                 lines.append(ScoreLine(text("line.jack"), JACK_POINTS))
-            scores.append(HandScore([seat], sum(line.points or 0 for line in lines), lines))
+            scores.append(add_up([seat], *lines))
         return scores
 
     def detail(self, table: Table[TrickState], side: Sequence[int]) -> str:

@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 
 from parlour import Choice, HandScore, LobbyEntry, Option, Table, Zone, read_strings, text
 from parlour.library import (
+    PARTNERS,
     Ranking,
     TrickGame,
     TrickState,
+    add_up,
     deal,
     match_is_won,
+    named_option,
     target_option,
     with_library_strings,
 )
@@ -17,8 +20,6 @@ from parlour.library import (
 from .bots import LEVELS
 from .cards import ranking_for, unused_cards
 from .scoring import BAG_COST, LOSING_SCORE, score_side
-
-SIDES = ((0, 2), (1, 3))
 
 
 @dataclass
@@ -38,13 +39,13 @@ class Spades(TrickGame[State]):
     zones = (*TrickGame.zones, Zone("unused", visible="all", layout="none", label=text("unused")))
     options = (
         target_option(500, 300, 0),
-        Option("nil", text("option.nil"), True, (True, False)),
-        Option("blind_nil", text("option.blind_nil"), False, (False, True)),
-        Option("bags", text("option.bags"), True, (True, False)),
+        named_option("nil", True, False),
+        named_option("blind_nil", False, True),
+        named_option("bags", True, False),
         Option("min_bid", text("option.min_bid"), 0, (0, 4), (text("none"), "4")),
-        Option("jokers", text("option.jokers"), False, (False, True)),
+        named_option("jokers", False, True),
     )
-    partners, held_back, bots = SIDES, "S", LEVELS
+    partners, held_back, bots = PARTNERS, "S", LEVELS
     details_title = text("details")
 
     def ranking(self, table: Table[State]) -> Ranking:
@@ -107,12 +108,12 @@ class Spades(TrickGame[State]):
     def score(self, table: Table[State]) -> list[HandScore]:
         state, scores = table.state, []
         state.bags_before = state.bags.copy()
-        for number, side in enumerate(SIDES):
+        for number, side in enumerate(PARTNERS):
             bags = state.bags[number] if table.options["bags"] else None
             lines, state.bags[number] = score_side(
                 side, state.bids, state.tricks, state.blind, bags
             )
-            scores.append(HandScore(side, sum(line.points or 0 for line in lines), lines))
+            scores.append(add_up(side, *lines))
             for seat in side:
                 table.info(f"bags:{seat}", state.bags[number] or None, label=text("bags"))
         return scores
