@@ -1,6 +1,14 @@
-"""How the cards rank in Oh Hell, under each trump suit."""
+"""What the rules and the bots of Oh Hell share: the hands' sizes and the bonus."""
 
-from parlour import SUITS
-from parlour.library import ACE_HIGH, Ranking
+from typing import Any
 
-RANKINGS = {suit: Ranking(ACE_HIGH, suit) for suit in SUITS}
+from parlour import Table
+
+MOST_CARDS = 10
+EXACT_BONUS = 10
+
+
+def hand_sizes(table: Table[Any]) -> list[int]:
+    """How many cards each player gets, in each hand of the match."""
+    down = list(range(min(MOST_CARDS, 51 // table.seats), 0, -1))
+    return {"down": down, "down_up": down + down[-2::-1], "one": down[:1]}[table.options["hands"]]

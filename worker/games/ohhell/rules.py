@@ -3,35 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from parlour import (
-    Choice,
-    HandScore,
-    LobbyEntry,
-    Option,
-    ScoreLine,
-    Table,
-    Zone,
-    read_strings,
-    text,
+from parlour import Choice, HandScore, LobbyEntry, ScoreLine, Table, Zone, read_strings, text
+from parlour.library import (
+    ACE_HIGH,
+    TrickGame,
+    TrickState,
+    add_up,
+    deal,
+    named_option,
+    turn_up,
+    with_library_strings,
 )
-from parlour.library import ACE_HIGH, Ranking, TrickGame, TrickState, deal, with_library_strings
 
 from .bots import LEVELS
-from .cards import RANKINGS
-
-MOST_CARDS = 10
-EXACT_BONUS = 10
+from .cards import EXACT_BONUS, hand_sizes
 
 
 @dataclass
 class State(TrickState):
-    trump: str = ""
     bids: list[int] = field(default_factory=list)
-
-
-def named_option(name: str, *values: str) -> Option:
-    labels = tuple(text(f"{name}.{value}") for value in values)
-    return Option(name, text(f"option.{name}"), values[0], values, labels)
 
 
 class OhHell(TrickGame[State]):
@@ -42,20 +32,16 @@ class OhHell(TrickGame[State]):
     zones = (*TrickGame.zones, Zone("upcard", visible="all", layout="fan", label=text("upcard")))
     options = (
         named_option("hands", "down", "down_up", "one"),
-        Option("hook", text("option.hook"), True, (True, False)),
+        named_option("hook", True, False),
         named_option("scoring", "exact", "tricks"),
     )
     bots = LEVELS
     details_title = text("details")
 
-    def ranking(self, table: Table[State]) -> Ranking:
-        return RANKINGS[table.state.trump]
-
     def begin_hand(self, table: Table[State]) -> None:
         state, sizes = table.state, hand_sizes(table)
         deal(table, sizes[len(state.history)], state.dealer)
-        table.move("deck", "upcard", count=1)
-        state.trump, state.bids = table.cards("upcard")[0][1], [0] * table.seats
+        state.trump, state.bids = turn_up(table)[1], [0] * table.seats
         self.show_trumps(table)
         if len(sizes) > 1:
             table.info("hand", f"{len(state.history) + 1}/{len(sizes)}", label=text("deal"))
@@ -91,9 +77,7 @@ class OhHell(TrickGame[State]):
                 key, points = "line.exact", EXACT_BONUS + won
             else:
                 key, points = "line.missed", won if table.options["scoring"] == "tricks" else 0
-            scores.append(
-                HandScore([seat], points, [ScoreLine(text(key, bid=bid, won=won), points)])
-            )
+            scores.append(add_up([seat], ScoreLine(text(key, bid=bid, won=won), points)))
         return scores
 
     def detail(self, table: Table[State], side: Sequence[int]) -> str:
@@ -101,9 +85,3 @@ class OhHell(TrickGame[State]):
 
     def match_is_over(self, table: Table[State], totals: Sequence[int]) -> bool:
         return len(table.state.history) == len(hand_sizes(table))
-
-
-def hand_sizes(table: Table[State]) -> list[int]:
-    """How many cards each player gets, in each hand of the match."""
-    down = list(range(min(MOST_CARDS, 51 // table.seats), 0, -1))
-    return {"down": down, "down_up": down + down[-2::-1], "one": down[:1]}[table.options["hands"]]
