@@ -49,6 +49,17 @@ TAP = """async () => {
   await done;
   return opened;
 }"""
+# Holds back the page's lists of notifications, as a busy browser does, until `release` is called.
+HOLD_LISTS = """() => {
+  const { getNotifications } = ServiceWorkerRegistration.prototype;
+  const { promise, resolve } = Promise.withResolvers();
+  window.lists = [];
+  ServiceWorkerRegistration.prototype.getNotifications = function () {
+    lists.push(promise.then(() => getNotifications.call(this)));
+    return lists.at(-1);
+  };
+  window.release = () => (resolve(), Promise.all(lists).then(() => null));
+}"""
 IN_TURKISH = "async () => (await (await caches.match('notification-words')).json()).locale == 'tr'"
 COUNT_PUSHES = "() => { self.pushes = 0; addEventListener('push', () => self.pushes++) }"
 
@@ -132,7 +143,14 @@ async def play(site, user, box):
     await page.goto(f"{user.url}top")
     await page.evaluate(HIDE, True)
     await expect(user.button("Settings")).to_be_visible()
+    await page.evaluate(HOLD_LISTS)
+    await ada.request("queue", game="scopa", seats=2)
+    await expect(user(".queue-status")).to_be_visible()
+    await ada.request("unqueue")
     second = await challenge("gin")
+    await shows([second, "Gin Rummy · Ben", "You have been challenged."])
+    # The standings from before the challenge must not close its notification.
+    await page.evaluate("release()")
     await shows([second, "Gin Rummy · Ben", "You have been challenged."])
     assert await worker.evaluate(TAP) is None
     await expect(page).to_have_url(f"{user.url}t/{second}")

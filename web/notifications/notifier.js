@@ -33,13 +33,14 @@ export function startNotifier(site) {
     }
   }
 
-  /** @param {Standing} [fresh] A standing that has just come, by which others can be closed. */
-  function update(fresh) {
+  /** @param {boolean} fresh Whether a standing has just come, by which others can be closed. */
+  function update(fresh = false) {
     updateOffer(site);
     if (isNotifying()) {
       if (session.admitted) keepWords(site.games);
+      // The browser lists its notifications later, by when a newer standing may have added one.
       const dealtWith = (/** @type {string} */ table) =>
-        fresh !== undefined && !fresh.alerts?.some((alert) => alert.table === table);
+        fresh && !matchmaker.standing.alerts?.some((alert) => alert.table === table);
       closeNotifications((table, at) => lookingAt(table) || Boolean(at && dealtWith(table)));
     }
     matchmaker.standing.alerts?.forEach(handle);
@@ -49,7 +50,7 @@ export function startNotifier(site) {
   matchmaker.addEventListener("change", () => {
     if (standing === matchmaker.standing) return;
     standing = matchmaker.standing;
-    update(standing);
+    update(true);
   });
   for (const name of ["visibilitychange", "pageopen", "settingschange"])
     addEventListener(name, () => update(), { capture: true });
