@@ -27,7 +27,9 @@ async def test_a_newcomer_finds_a_game_takes_a_bots_seat_and_gives_it_back(open_
         await expect(ben(".game strong")).to_have_text([name])
     await search.fill("<chess>")
     await expect(ben(".games")).to_have_text("No game matches “<chess>”.")
+    await expect(ben.link("Events")).to_be_hidden()
     await search.fill("")
+    await expect(ben.link("Events")).to_be_visible()
     await expect(ben("[data-game=pisti] .playing")).to_contain_text("playing")
     assert await ben.page.evaluate(GAME_REQUESTS) == []
 

@@ -59,7 +59,7 @@ async function gameList(games) {
     const more = el(
       "span",
       { class: "game-facts" },
-      t(unfinished ? "offline.left" : "house_rules"),
+      t(unfinished ? "offline.left" : "offline.setup"),
     );
     const words = el("span", { class: "game-text" }, el("strong", {}, name), more);
     const label = t(unfinished ? "offline.continue.game" : "offline.play.game", { game: name });

@@ -2,11 +2,12 @@ import { byId, el, setChildren } from "./dom.js";
 import { t } from "./text.js";
 
 const TOAST_MS = 4000;
+const TOAST_MS_PER_LETTER = 60;
 const MAX_ANNOUNCEMENTS = 20;
 let toastTimer = 0;
 
 /**
- * Shows a message for a few seconds. An empty message hides the current toast.
+ * Shows a message for long enough to be read. An empty message hides the current toast.
  * @param {string} message
  */
 export function toast(message) {
@@ -15,7 +16,8 @@ export function toast(message) {
   byId("toast").togglePopover(true);
   setChildren(byId("toast"), message && el("p", {}, message));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => setChildren(byId("toast")), TOAST_MS);
+  const ms = Math.max(TOAST_MS, message.length * TOAST_MS_PER_LETTER);
+  toastTimer = setTimeout(() => setChildren(byId("toast")), ms);
 }
 
 /**

@@ -72,6 +72,7 @@ function notificationFields() {
       switchKind(kind, checked),
     ),
   );
+  for (const field of kinds) field.classList.add("nested");
   const all = switchField(t("notify"), isNotifying(), async (box) => {
     const wanted = box.checked;
     await switchNotifications(wanted);
