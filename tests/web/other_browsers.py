@@ -2,7 +2,7 @@
 
     xvfb-run .venv/bin/python -m tests.web.other_browsers FOLDER_FOR_SCREENSHOTS
 
-It needs Debian's `firefox-esr` and `webkit2gtk-driver`, and `parlour get-offline`.
+It needs Debian's `firefox-esr` and `webkit2gtk-driver`.
 """
 
 import base64
@@ -17,6 +17,7 @@ from urllib.request import Request, urlopen
 from websockets.sync.client import connect
 
 from tests.support.processes import Process, free_port, serve, wait_until
+from tests.web.offline_runtime import offline_runtime
 
 PATIENCE_SECONDS = 180
 PLAY_ON = """(() => {
@@ -113,7 +114,7 @@ def play_in(kind, pictures):
             until(PLAY_ON)
             print(kind.__name__, name, browser.run("document.querySelector('dialog h2').innerText"))
 
-        with serve(folder, PARLOUR_BOT_DELAY=0) as site:
+        with serve(folder, PARLOUR_BOT_DELAY=0, PARLOUR_OFFLINE_DIR=offline_runtime()) as site:
             browser.go(f"{site.url}/healthz")
             stored = {"name": "Ada", "setup.pisti": {"seats": 2, "options": {"target": 0}}}
             for name, value in stored.items():

@@ -1,7 +1,6 @@
 """The app with no connection: the service worker, the download, and Python in the browser."""
 
 import json
-import subprocess
 import sys
 from random import Random
 
@@ -15,8 +14,9 @@ from parlour.shared.engine.sight import sight_of
 from parlour.shared.refusals import Refusal
 from parlour.worker.games import BUILT_IN
 from tests.support.playing import short_options
-from tests.support.processes import PARLOUR, ROOT, free_port, serve
+from tests.support.processes import ROOT, free_port, serve
 from tests.web.browser_user import BrowserUser
+from tests.web.offline_runtime import offline_runtime
 from tests.web.prefix_proxy import prefix_proxy
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -66,11 +66,7 @@ logs
 
 @pytest.fixture(scope="module")
 def runtime():
-    """It is kept between runs, so that only the first needs the network."""
-    folder, pyodide = ROOT / ".venv/offline", ROOT / "node_modules/pyodide"
-    command = [*PARLOUR, "get-offline", "--offline-dir", folder, "--from", pyodide]
-    subprocess.run(command, check=True)
-    return folder
+    return offline_runtime()
 
 
 def played_at_random(game):

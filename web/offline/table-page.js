@@ -61,7 +61,7 @@ async function play(id, signal, show, showFault) {
   python.addEventListener("failed", () => showFault(t("refusal.offline_fault")), { signal });
   signal.addEventListener("abort", () => python.request("unwatch").catch(() => null));
   const setup = new SavedSetup(game, entry.usual_seats);
-  const name = readStored("name", "") || t("offline.you");
+  const name = readStored("name", "") || t("offline.unnamed");
   const { table } = await python.request("open", { ...setup.table(setup.seats - 1), name });
   if (signal.aborted) return;
 
