@@ -105,7 +105,8 @@ async def _rank_of(context: GatewayContext, game: str, day: str, points: float) 
 async def _rows(
     context: GatewayContext, game: str, day: str, page: Page, ranked: Sequence[bytes]
 ) -> list[dict[str, object]]:
-    players, points = [each.decode() for each in ranked[::2]], list(map(float, ranked[1::2]))
+    players = [each.decode(errors="replace") for each in ranked[::2]]
+    points = list(map(float, ranked[1::2]))
     records = await read_players_by_id(context.store, players)
     tables: dict[str, str] = {}
     if day < _today(context):

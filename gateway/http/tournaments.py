@@ -35,9 +35,13 @@ async def listing(context: GatewayContext, request: Request) -> object:
     )
     return {
         "own": await read_own_tournaments(context, player, _MOST_UNFINISHED) if player else [],
-        "unfinished": await _summaries(context, map(bytes.decode, unfinished)),
-        "finished": await _summaries(context, map(bytes.decode, finished)),
+        "unfinished": await _summaries(context, _ids(unfinished)),
+        "finished": await _summaries(context, _ids(finished)),
     } | page.fields(total)
+
+
+def _ids(stored: Iterable[bytes]) -> list[str]:
+    return [each.decode(errors="replace") for each in stored]
 
 
 async def read_own_tournaments(

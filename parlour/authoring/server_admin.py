@@ -6,6 +6,7 @@ import secrets
 from ..shared.engine import play
 from ..shared.rules.errors import RulesError
 from ..shared.settings import StartupError
+from ..shared.storage import keys
 from ..shared.storage.store import Store
 from ..worker.rules.http import Installed, RulesClient, Unreachable, install, installed, uninstall
 from ..worker.rules.http.servers import is_built_in
@@ -46,10 +47,12 @@ async def list_servers(store: Store, with_secrets: bool) -> str:
 
 async def remove_game(store: Store, game_id: str) -> str:
     served = [each.description.id for each in await installed(store)]
+    # Its record may be one that `installed` cannot read.
+    was_served = await store.call("HEXISTS", keys.RULES, game_id)
     if not await uninstall(store, game_id):
         ids = ", ".join(served) or "none"
         raise StartupError(f"No game {game_id} is installed. The rules servers' games are: {ids}.")
-    if game_id not in served:
+    if not was_served:
         return (
             f"Took the Python game {game_id} out of the lobby, but any worker that still has it "
             "will put it back. Drop its --rules or uninstall its package first."

@@ -45,12 +45,15 @@ def restore(
     from ..operations import backups
     from ..operations.backup_files import open_for_reading
     from ..operations.backup_format import read_header
-    from ..services.stores import site_stores
+    from ..services.stores import open_archive, site_stores
 
     async def job(settings: Settings) -> None:
         with open_for_reading(file) as source:
-            # Before the store is opened, which creates a data folder.
+            # Both come before the store is opened, which creates a data folder.
             backups.check_backup(source)
+            if settings.database_url:
+                async with open_archive(settings.database_url) as given:
+                    await backups.refuse_unless_empty(given)
             async with site_stores(settings, create=True) as (store, archive):
                 progress = _progress_printer("Restoring")
                 count = await backups.restore(store, source, progress, archive, settings.keep_days)

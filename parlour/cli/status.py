@@ -98,6 +98,7 @@ def _format_status(site: "SiteStatus") -> str:
         *_section("Waiting", queues or ["nobody"]),
         *_section("Events", events),
         *_section("Set aside", _set_aside_lines(site)),
+        *_section("Damaged", [f"{key} has the wrong type." for key in site.wrong_type]),
         "",
         f"{'Partition':<11}{'Backlog':>8}{'Outbox':>8}{'Timers':>8}  Holder",
         *(

@@ -118,8 +118,8 @@ async def restore(
             f"The store at {store.address} already holds a site. Restore into an empty store or a "
             "new data folder, before any gateway or worker starts on it."
         )
-    if archive and archive.exists:
-        await _refuse_unless_empty(archive)
+    if archive:
+        await refuse_unless_empty(archive)
     await store.call("HSET", keys.SITE, "format", RESTORING)
     try:
         await _remove_all_but_site_key(store)
@@ -141,10 +141,10 @@ async def restore(
     return total
 
 
-async def _refuse_unless_empty(archive: Archive) -> None:
+async def refuse_unless_empty(archive: Archive) -> None:
     from ..shared.archive.copying import is_empty
 
-    if not await archive.read(is_empty):
+    if archive.exists and not await archive.read(is_empty):
         raise StartupError(
             f"The archive at {archive.address} already holds games. Restore into an empty one."
         )

@@ -18,7 +18,7 @@ from ..shared.model.withholding import is_withheld
 from ..shared.settings import StartupError
 from ..shared.storage import keys
 from ..shared.storage.site import paused_read, redis_time
-from ..shared.storage.store import Store
+from ..shared.storage.store import Store, StoreError
 from .key_copy import in_batches, site_keys
 from .preflight import partition_count, refuse_without_archive
 from .status import is_full
@@ -75,18 +75,18 @@ async def _purge_redis(store: Store, before: int, keep_days: float) -> tuple[set
             if at > 0 or keys.packed_table_log(table).encode() in keys_of[table]
         }
         stored = await store.pipeline([("GET", keys.table(table)) for table in finished])
-        pauses = await store.run([paused_read(partition_of(it)) for it in finished])
+        pauses = await store.pipeline([paused_read(partition_of(it)) for it in finished])
         old = []
         for (table, expires), value, paused in zip(finished.items(), stored, pauses, strict=True):
-            if not isinstance(value, bytes):
+            if not isinstance(value, bytes) or isinstance(paused, StoreError):
                 unreadable += value is not None
                 continue
             try:
                 record = decode_table(value)
+                ended = ended_at(record, int(paused or 0), expires, keep_days)
             except UNREADABLE:
                 unreadable += 1
                 continue
-            ended = ended_at(record, int(paused or 0), expires, keep_days)
             # A withheld table has yet to send its result.
             if record.state.position.over and ended <= before and not is_withheld(record):
                 old.append(table)

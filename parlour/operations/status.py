@@ -16,7 +16,9 @@ from ..shared.model.set_aside import SetAside, decode_set_aside
 from ..shared.process import process_id
 from ..shared.storage import keys
 from ..shared.storage.site import ALIVE_MS, archive_address, redis_time
-from ..shared.storage.store import Store, StoreError, in_pairs
+from ..shared.storage.store import Call, Store, StoreError, in_pairs
+from ..shared.storage.wrong_types import or_default
+from .key_types import keys_of_wrong_type
 from .preflight import partition_count
 
 _PLAYERS_NAMED = 5
@@ -77,6 +79,8 @@ class SiteStatus(Struct):
     tournaments: list[TournamentState] = []
     # None on a site that has none.
     archive: ArchiveState | None = None
+    # Keys of the site and of its partitions that hold the wrong type. They count as empty above.
+    wrong_type: list[str] = []
 
 
 class _SeatCounts(Struct):
@@ -92,18 +96,23 @@ _decode_name = msgspec.json.Decoder(_PlayerName).decode
 
 async def read_status(store: Store, archive: Archive | None = None) -> SiteStatus:
     names = partition_names(await partition_count(store))
-    partitions = await _partitions(store, names)
+    partitions, offered = await _partitions(store, names), await _offered_queues(store)
     return SiteStatus(
         store.address,
         await _live_gateways(store),
         await live_processes(store, keys.WORKERS),
-        await _queues(store),
+        await _queues(store, offered),
         partitions,
         await _set_aside(store, names),
         await is_full(store, names),
         await _tournaments(store),
         await _archive_state(store, archive, sum(it.unarchived for it in partitions)),
+        await keys_of_wrong_type(store, names, offered),
     )
+
+
+async def _read(store: Store, calls: list[Call], default: object) -> list[Any]:
+    return [or_default(reply, default) for reply in await store.pipeline(calls)]
 
 
 async def _archive_state(
@@ -132,7 +141,8 @@ async def is_full(store: Store, partitions: list[str]) -> bool:
 
 async def live_processes(store: Store, key: str) -> list[str]:
     """The ids in a list such as `keys.WORKERS` with a recent heartbeat, by Redis's clock."""
-    found = await store.call("ZRANGEBYSCORE", key, await redis_time(store) - ALIVE_MS, "+inf")
+    since = await redis_time(store) - ALIVE_MS
+    [found] = await _read(store, [("ZRANGEBYSCORE", key, since, "+inf")], [])
     return sorted(each.decode(errors="replace") for each in found)
 
 
@@ -160,9 +170,10 @@ async def _partitions(store: Store, names: list[str]) -> list[PartitionState]:
         ("HLEN", "set-aside"),
         ("XLEN", "archive"),
     )
-    replies = await store.run(
-        [(command, keys.in_partition(name, key)) for name in names for command, key in questions]
-    )
+    calls: list[Call] = [
+        (command, keys.in_partition(name, key)) for name in names for command, key in questions
+    ]
+    replies = await _read(store, calls, 0)
     states = []
     for index, name in enumerate(names):
         holder, *counts = replies[index * len(questions) : (index + 1) * len(questions)]
@@ -173,9 +184,8 @@ async def _partitions(store: Store, names: list[str]) -> list[PartitionState]:
 
 
 async def _set_aside(store: Store, names: list[str]) -> list[SetAside]:
-    pages = await store.run(
-        [("HSCAN", keys.set_aside(it), 0, "COUNT", _ITEMS_LISTED) for it in names]
-    )
+    calls: list[Call] = [("HSCAN", keys.set_aside(it), 0, "COUNT", _ITEMS_LISTED) for it in names]
+    pages = await _read(store, calls, (0, []))
     items = [
         replace(item, entry=b"")
         for _, words in pages
@@ -185,7 +195,7 @@ async def _set_aside(store: Store, names: list[str]) -> list[SetAside]:
 
 
 async def _tournaments(store: Store) -> list[TournamentState]:
-    ids = await store.call("ZRANGE", keys.UNFINISHED_TOURNAMENTS, 0, _ITEMS_LISTED - 1)
+    [ids] = await _read(store, [("ZRANGE", keys.UNFINISHED_TOURNAMENTS, 0, _ITEMS_LISTED - 1)], [])
     return [
         TournamentState(
             it.id, it.game, it.status, it.round, it.rounds, it.entrants, it.paused_at is not None
@@ -194,11 +204,14 @@ async def _tournaments(store: Store) -> list[TournamentState]:
     ]
 
 
-async def _queues(store: Store) -> list[QueueState]:
-    games = await store.call("HGETALL", keys.GAMES)
+async def _offered_queues(store: Store) -> list[tuple[str, int]]:
+    [games] = await _read(store, [("HGETALL", keys.GAMES)], [])
     described = sorted(in_pairs(games))
-    offered = [queue for game in read_intact(_queues_of, described, "a game") for queue in game]
-    lengths = await store.run([("LLEN", keys.queue(*queue)) for queue in offered])
+    return [queue for game in read_intact(_queues_of, described, "a game") for queue in game]
+
+
+async def _queues(store: Store, offered: list[tuple[str, int]]) -> list[QueueState]:
+    lengths = await _read(store, [("LLEN", keys.queue(*queue)) for queue in offered], 0)
     return [
         QueueState(*queue, length, await _first_names(store, keys.queue(*queue)))
         for queue, length in zip(offered, lengths, strict=True)

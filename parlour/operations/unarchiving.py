@@ -4,13 +4,12 @@ It writes the keys that such a site would have written, so an archive that is ad
 them over.
 """
 
-import zlib
 from collections.abc import Iterable
 from itertools import groupby, islice
 from typing import Any
 
 from ..gateway.records import read_intact
-from ..shared.archive.rows import CHAT, RawRow
+from ..shared.archive.rows import CHAT, RawRow, decompressed
 from ..shared.model.players import KEPT_GAMES, decode_history_entry
 from ..shared.storage import keys
 from ..shared.storage.store import Call, Store
@@ -33,7 +32,7 @@ async def unarchive(store: Store, rows: Iterable[RawRow], lifetime_ms: int) -> N
 
 
 def _table_writes(row: dict[str, Any], lifetime_ms: int) -> list[Call]:
-    values = {keys.table(row["id"]): zlib.decompress(row["record"])}
+    values = {keys.table(row["id"]): decompressed(row["record"])}
     if row["log"]:
         values[keys.packed_table_log(row["id"])] = row["log"]
     return [
@@ -47,7 +46,7 @@ async def _add_chat(store: Store, row: dict[str, Any]) -> None:
     if row["name"] == CHAT and row["expires"]:
         key = keys.table_chat(row["table_id"])
         if not await store.call("EXISTS", key):
-            await store.call("RPUSH", key, *zlib.decompress(row["value"]).splitlines())
+            await store.call("RPUSH", key, *decompressed(row["value"]).splitlines())
         await store.call("PEXPIREAT", key, row["expires"])
 
 

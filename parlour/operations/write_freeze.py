@@ -13,6 +13,7 @@ from ..shared.process import process_id, sleep_unless_stopped
 from ..shared.settings import StartupError
 from ..shared.storage import keys
 from ..shared.storage.store import Call, Script, Store, StoreError
+from ..shared.storage.wrong_types import or_default
 
 _HOLDER_PREFIX = "backup:"
 # How long the site stays frozen after a backup is killed.
@@ -20,12 +21,14 @@ _LEASE_MS = 5000
 _RENEWAL_SECONDS = 0.5
 
 # KEYS: lease, meta.  ARGV: holder, lifetime, the prefix of holders not to be displaced.
+# Either key may have the wrong type, and such a site needs its backup all the more.
 _TAKE = Script(
     """
-local holder = redis.call('GET', KEYS[1]) or ''
+local function text(reply) return type(reply) == 'string' and reply or '' end
+local holder = text(redis.pcall('GET', KEYS[1]))
 if holder ~= ARGV[1] and string.sub(holder, 1, #ARGV[3]) == ARGV[3] then return false end
 redis.call('SET', KEYS[1], ARGV[1], 'PX', ARGV[2])
-return redis.call('HGET', KEYS[2], 'fence') or ''
+return text(redis.pcall('HGET', KEYS[2], 'fence'))
 """,
     when_full=True,
 )
@@ -67,7 +70,8 @@ async def write_freeze(store: Store, partitions: int) -> AsyncIterator[None]:
             raise StartupError("Another backup of this site is under way. Wait for it to end.")
         yield
         # Every claim and every commit changes its partition's fence.
-        if fences != [now or b"" for now in await store.run([("HGET", m, "fence") for m in metas])]:
+        now = await store.pipeline([("HGET", meta, "fence") for meta in metas])
+        if fences != [or_default(fence, None) or b"" for fence in now]:
             raise StartupError("Play resumed before the backup was done, so it is void. Try again.")
     finally:
         finished.set()

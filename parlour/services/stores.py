@@ -105,10 +105,17 @@ async def site_stores(
     """Like `site_store`, with the site's archive if it has one that needs no further URL."""
     async with site_store(settings, create=create) as store, contextlib.AsyncExitStack() as stack:
         url = await _archive_url(settings, store)
-        try:
-            yield store, await stack.enter_async_context(Archive(url)) if url else None
-        except ArchiveError as error:
-            raise StartupError(str(error)) from None
+        yield store, await stack.enter_async_context(open_archive(url)) if url else None
+
+
+@contextlib.asynccontextmanager
+async def open_archive(url: str) -> AsyncIterator[Archive]:
+    """An `ArchiveError` comes out as a `StartupError`."""
+    try:
+        async with Archive(url) as archive:
+            yield archive
+    except ArchiveError as error:
+        raise StartupError(str(error)) from None
 
 
 async def _archive_url(settings: Settings, store: Store) -> str:

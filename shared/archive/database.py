@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import sqlite3
-import zlib
 from collections.abc import AsyncIterator
 from importlib import import_module
 from pathlib import Path
@@ -25,7 +24,7 @@ Access: TypeAlias = Literal["read", "snapshot", "write"]
 _CONNECT_SECONDS = 3
 _SQLITE_BUSY_SECONDS = 20
 _FAILURES = (
-    *(SQLAlchemyError, OSError, zlib.error, sqlite3.Error),
+    *(SQLAlchemyError, OSError, sqlite3.Error),
     *(asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError),
 )
 _BEGIN: dict[tuple[str, Access], list[str]] = {

@@ -1,5 +1,6 @@
 """What goes into the archive and comes out of it."""
 
+import zlib
 from typing import Any, NamedTuple
 
 #: The attachments that hold a table's lists, a line for each item.
@@ -47,6 +48,14 @@ class RawRow(NamedTuple):
 
     table: str
     fields: dict[str, Any]
+
+
+def decompressed(stored: bytes) -> bytes:
+    """A damaged value is given as it is, so that it fails only whoever goes on to decode it."""
+    try:
+        return zlib.decompress(stored)
+    except zlib.error:
+        return stored
 
 
 class HistoryFilter(NamedTuple):

@@ -15,6 +15,8 @@ from sqlalchemy import (
     TypeDecorator,
 )
 
+from .rows import decompressed
+
 # Compared byte by byte, so that both databases and Python put ids in the same order.
 _Id = Text().with_variant(Text(collation="C"), "postgresql")
 
@@ -27,7 +29,7 @@ class _Compressed(TypeDecorator[bytes]):
         return None if value is None else zlib.compress(value, 1)
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> bytes | None:
-        return None if value is None else zlib.decompress(value)
+        return None if value is None else decompressed(value)
 
 
 metadata = MetaData()

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from parlour.cli.status import _format_status
-from parlour.operations.backups import restore
+from parlour.operations.backups import back_up, restore
 from parlour.operations.purge import purge
 from parlour.operations.status import read_status
 from parlour.shared import metrics
@@ -143,11 +143,35 @@ async def test_what_cannot_be_read_stays_in_redis_and_holds_nothing_up(open_site
     redis.set(keys.table("0-damaged"), "{")
     redis.rpush(keys.table("0-wrongtype"), "item")
     await site.store.run([*queue_table("0-damaged"), *queue_table("0-wrongtype")])
-    redis.xadd(keys.archive_stream("t0"), {"newer": "kind"})
+    # In whichever partition the table falls, more than is ever taken at once comes before it.
+    for stream in map(keys.archive_stream, ("t0", "t1")):
+        for fields in [{"erasure": "junk"}, *[{"newer": "kind"}] * 300]:
+            redis.xadd(stream, fields)
     table = await short_game([ada, bo])
-    await eventually(lambda: backlog(redis) == 1 and not redis.exists(keys.table(table)))
+    await eventually(lambda: backlog(redis) == 600 and not redis.exists(keys.table(table)))
     assert redis.lrange(history, 0, -1) == [b"junk"] and redis.ttl(keys.table("0-damaged")) == -1
     assert await tables_in_history(site, ada, ada) == [table]
+
+
+async def test_a_damaged_row_holds_up_no_deletion_and_no_restore(open_site, sqlite_url, caplog):
+    site = await open_site(database_url=sqlite_url, archive_after_seconds=0)
+    ada, bo = await site.clients(2)
+    await left_redis(site, damaged := await short_game([ada, bo]), await short_game([ada, bo]))
+    async with Archive(sqlite_url) as archive:
+        async with archive.transaction("write") as queries:
+            spoil = "UPDATE finished_tables SET record = x'ff00' WHERE id = ?"
+            await queries.connection.exec_driver_sql(spoil, (damaged,))
+        await back_up(site.store, file := io.BytesIO(), archive=archive)
+    assert await restore(MemoryStore(), file)
+
+    await ada.request("delete_account")
+
+    async def is_erased():
+        return "Player 0" not in str((await rows_in(sqlite_url))["history"])
+
+    await eventually(is_erased, 10)
+    await left_redis(site)
+    assert "cannot use the archive" not in caplog.text
 
 
 async def test_a_full_redis_is_still_drained(open_site, sqlite_url):

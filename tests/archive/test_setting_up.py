@@ -1,5 +1,6 @@
 """The archive's settings and commands, as an operator meets them."""
 
+import asyncio
 import subprocess
 import sys
 
@@ -15,7 +16,7 @@ from parlour.shared.settings import Settings, StartupError, read_settings
 from parlour.worker.rules.processes.environment import game_environment
 from tests.promises.stores import parlour, store_of
 from tests.support.archives import backlog, rows_in, short_game
-from tests.support.processes import serve
+from tests.support.processes import PARLOUR, serve
 from tests.support.site import eventually
 
 
@@ -41,6 +42,9 @@ async def test_serve_archives_in_its_folder_and_its_backup_goes_to_postgresql(
     stores = ("--redis-url", shared_redis.url, "--database-url", url := postgres.new_database())
     parlour("restore", file, *stores)
     assert await rows_in(url) == await rows_in(address)
+    again = ["restore", file, "--data-dir", tmp_path / "new", "--database-url", url]
+    refused = await asyncio.to_thread(subprocess.run, [*PARLOUR, *again], capture_output=True)
+    assert b"already holds games" in refused.stderr and not (tmp_path / "new").exists()
     assert parlour("admin", "purge", "--older-than", 0, *stores) == "Deleted 1 finished game.\n"
 
 

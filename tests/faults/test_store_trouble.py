@@ -156,5 +156,6 @@ async def test_a_worker_skips_a_rules_server_whose_record_it_cannot_read(tmp_pat
         redis.hset(keys.SITE, "rules", "another revision")
         await asyncio.to_thread(worker.expect, "Skipped the rules server of 'newer'")
         assert await finish(*await seat_two(*await site.clients(2), "blotto"))
-        succeeds("rules", "remove", "newer", "--redis-url", site.redis.url)
+        removed = succeeds("rules", "remove", "newer", "--redis-url", site.redis.url)
+        assert "Removed newer" in str(removed.stdout)
         assert not redis.exists(keys.RULES)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import re
 import time
 from collections.abc import Awaitable, Callable, Collection
 
@@ -30,6 +31,8 @@ _ROUNDS_AFTER_A_WRITE = 4
 _DELETE_EVERY_SECONDS = 60
 _SWEEP_EVERY_SECONDS = 3600
 _AFTER_BUG_SECONDS = 30
+# A player and a time. A later release may add more words.
+_ERASURE_SUBJECT = re.compile(r"([\w-]+) (\d{1,18})(?: .*)?")
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +95,7 @@ class Archiver:
                 return
 
     async def _archive_entries(self, entries: list[streams.Entry]) -> int:
-        """Returns how many it has acknowledged. One from a newer release stays pending."""
+        """Returns how many it has acknowledged."""
         await self._mover.move(
             {it.subject for it in entries if it.kind == TABLE},
             {it.subject for it in entries if it.kind == HISTORY},
@@ -100,13 +103,15 @@ class Archiver:
         for entry in entries:
             if entry.kind == ERASURE:
                 await self._erase(entry)
-        done = [it for it in entries if it.kind in (TABLE, HISTORY, ERASURE, b"")]
-        await streams.acknowledge(self._store, done)
-        return len(done)
+        await streams.acknowledge(self._store, entries)
+        return len(entries)
 
     async def _erase(self, entry: streams.Entry) -> None:
         """Erase the name in the archive, and have it erased wherever in Redis that leads."""
-        player, at = entry.subject.split()
+        if not (found := _ERASURE_SUBJECT.fullmatch(entry.subject)):
+            log.warning("Dropped a deletion that cannot be read: %.200r", entry.subject)
+            return
+        player, at = found.groups()
         async for tables, opponents in erase_name(self._archive, player, int(at)):
             order = CommandBatch(self._worker, [EraseName(player, tables, sorted(opponents))])
             await self._store.call(*append_to_stream(entry.partition, wire.encode(order)))

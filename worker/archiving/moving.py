@@ -24,6 +24,7 @@ from ...shared.storage import keys
 from ...shared.storage.site import paused_read
 from ...shared.storage.store import Call, Script, Store, StoreError
 from ...shared.storage.table_logs import log_reads, pack_log
+from ...shared.storage.wrong_types import is_wrong_type
 from ..runtime.reads import raise_if_refused
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ class Mover:
     async def _read(self, reads: Sequence[list[Call]]) -> list[list[Any]]:
         replies = await self._store.pipeline([call for calls in reads for call in calls])
         for reply in replies:
-            if isinstance(reply, StoreError) and "WRONGTYPE" not in str(reply):
+            if isinstance(reply, StoreError) and not is_wrong_type(reply):
                 raise reply
         remaining = iter(replies)
         return [list(islice(remaining, len(calls))) for calls in reads]

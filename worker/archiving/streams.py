@@ -8,23 +8,29 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...shared.storage import keys
+from ...shared.storage.archive_queue import ERASURE, HISTORY, TABLE
 from ...shared.storage.store import Script, Store, StoreError
 
 _ENTRIES_AT_ONCE = 256
 _LEAST_FROM_A_STREAM = 8
 
-# KEYS: stream.  ARGV: count.
+# KEYS: stream.  ARGV: count, then the kinds of entry to take.
 # Whoever holds the partition reads as the same consumer, and so begins with what the last holder
 # took and never acknowledged. A backup leaves the group out, so it is made whenever it is missing.
+# An entry of any other kind stays pending for a newer release, and is passed over.
 _TAKE = Script(
     """
 redis.pcall('XGROUP', 'CREATE', KEYS[1], 'archivers', '0', 'MKSTREAM')
-local taken = {}
-for _, from in ipairs({'0', '>'}) do
-  local room = ARGV[1] - #taken
-  local read = room > 0 and redis.call(
-    'XREADGROUP', 'GROUP', 'archivers', 'holder', 'COUNT', room, 'STREAMS', KEYS[1], from)
-  for _, entry in ipairs(read and read[1] and read[1][2] or {}) do table.insert(taken, entry) end
+local known, taken, from = {}, {}, '0'
+for at = 2, #ARGV do known[ARGV[at]] = true end
+while from and #taken < tonumber(ARGV[1]) do
+  local read = redis.call('XREADGROUP', 'GROUP', 'archivers', 'holder',
+    'COUNT', ARGV[1] - #taken, 'STREAMS', KEYS[1], from)
+  local entries = read and read[1] and read[1][2] or {}
+  for _, entry in ipairs(entries) do
+    if not entry[2] or known[entry[2][1]] then table.insert(taken, entry) end
+  end
+  if from == '>' then from = nil else from = #entries > 0 and entries[#entries][1] or '>' end
 end
 return taken
 """,
@@ -60,7 +66,7 @@ async def backlogs(store: Store, partitions: Sequence[str]) -> dict[str, int]:
 async def take(store: Store, partitions: Sequence[str]) -> list[Entry]:
     count = max(_LEAST_FROM_A_STREAM, _ENTRIES_AT_ONCE // len(partitions))
     replies = await store.pipeline_with_one_flush(
-        [_TAKE([keys.archive_stream(it)], count) for it in partitions]
+        [_TAKE([keys.archive_stream(it)], count, TABLE, HISTORY, ERASURE) for it in partitions]
     )
     entries = []
     for partition, taken in zip(partitions, replies, strict=True):

@@ -4,19 +4,21 @@ import contextlib
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
-
+from ...shared.model.format import UNREADABLE
 from ...shared.model.partitions import partition_of
 from ...shared.model.tables import TableSummary, decode_summary
 from ...shared.protocol import wire
 from ...shared.protocol.commands import RequestTableStatus, TableStatus
 from ...shared.storage import keys
 from ...shared.storage.store import Call, in_pairs
+from ...shared.storage.wrong_types import items_or_empty
 from ..rules.runner import Runners
 from ..runtime.context import PartitionContext
-from ..runtime.reads import Read, raise_if_refused
+from ..runtime.reads import Read
 from .head_count import HeadCount
 from .play_now import SeatFinder
+
+_READ_LISTED: list[Call] = [("HVALS", keys.LISTINGS), ("HGETALL", keys.PLAYING)]
 
 
 class Listings:
@@ -27,13 +29,12 @@ class Listings:
         self._games = games
 
     def read_listed(self) -> Read:
-        return Read([("HVALS", keys.LISTINGS), ("HGETALL", keys.PLAYING)], self._restore)
+        return Read(_READ_LISTED, self._restore)
 
     def _restore(self, replies: Sequence[Any]) -> None:
-        raise_if_refused(replies)
-        (summaries, counts), listed = replies, []
+        (summaries, counts), listed = items_or_empty(_READ_LISTED, replies), []
         for stored in summaries:
-            with contextlib.suppress(msgspec.DecodeError, ValueError):
+            with contextlib.suppress(*UNREADABLE):
                 listed.append(decode_summary(stored))
         self._head_count.restore(listed, dict(in_pairs(counts)))
         for summary in listed:

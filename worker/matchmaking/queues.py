@@ -4,6 +4,7 @@ The rest of each entry is in memory only. After a claim, the players' partitions
 """
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
@@ -11,7 +12,7 @@ import msgspec
 
 from ...shared import metrics
 from ...shared.durations import DAY_MS
-from ...shared.model.ids import new_table_id
+from ...shared.model.ids import is_player_id, new_table_id
 from ...shared.model.partitions import partition_of, partition_of_player
 from ...shared.model.players import Match
 from ...shared.model.tables import Seat
@@ -19,10 +20,12 @@ from ...shared.protocol import commands, wire
 from ...shared.protocol.commands import QueueEntry
 from ...shared.storage import keys
 from ...shared.storage.site import ALIVE_MS
+from ...shared.storage.store import Call
+from ...shared.storage.wrong_types import items_or_empty
 from ..players.ratings import all_met_enough
 from ..rules.runner import Runners
 from ..runtime.context import PartitionContext
-from ..runtime.reads import BatchLookup, Read, raise_if_refused
+from ..runtime.reads import BatchLookup, Read
 
 _decode_match = msgspec.json.Decoder(Match).decode
 
@@ -60,12 +63,17 @@ class Queues:
         )
 
     def read_lists(self) -> Read:
-        return Read([("LRANGE", keys.queue(*it), 0, -1) for it in self._lists], self._restore)
+        calls: list[Call] = [("LRANGE", keys.queue(*it), 0, -1) for it in self._lists]
+        return Read(calls, partial(self._restore, calls))
 
-    def _restore(self, replies: Sequence[Any]) -> None:
-        raise_if_refused(replies)
-        for (queue, waiting), stored in zip(self._lists.items(), replies, strict=True):
-            for player in map(bytes.decode, stored):
+    def _restore(self, calls: Sequence[Call], replies: Sequence[Any]) -> None:
+        lists = items_or_empty(calls, replies)
+        for (queue, waiting), stored in zip(self._lists.items(), lists, strict=True):
+            for entry in stored:
+                if not is_player_id(player := entry.decode(errors="replace")):
+                    self._context.write("LREM", keys.queue(*queue), 0, entry)
+                    self._resized.add(queue)
+                    continue
                 waiting[player] = None
                 self._awaited.add(player)
                 self._tell(player, commands.RecheckTicket(player, *queue))

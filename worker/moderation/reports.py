@@ -10,13 +10,16 @@ from ...shared.model.tables import PlayerRef, ReplyTo, deleted_player
 from ...shared.protocol import wire
 from ...shared.refusals import Refusal
 from ...shared.storage import keys
+from ...shared.storage.store import Call, in_pairs
+from ...shared.storage.wrong_types import items_or_empty
 from ..players.directory import PlayerDirectory
-from ..runtime.reads import BatchLookup, Read, raise_if_refused
+from ..runtime.reads import BatchLookup, Read
 from .granted import GrantedRequests
 
 REPORTS_PER_HOUR = 5
 # Guests may fill only half, so that a flood of them cannot shut members out.
 MOST_OPEN_REPORTS = 500
+_READ_INDEX: list[Call] = [("HGETALL", keys.REPORT_PLAYERS)]
 
 
 def players_in(report: PlayerReport) -> list[str]:
@@ -53,12 +56,12 @@ class Reports:
         )
 
     def read_index(self) -> Read:
-        return Read([("HGETALL", keys.REPORT_PLAYERS)], self._restore)
+        return Read(_READ_INDEX, self._restore)
 
     def _restore(self, replies: Sequence[Any]) -> None:
-        raise_if_refused(replies)
-        fields = [each.decode() for each in replies[0]]
-        self._open = dict(zip(fields[::2], map(str.split, fields[1::2]), strict=True))
+        [stored] = items_or_empty(_READ_INDEX, replies)
+        words = [each.decode(errors="replace") for each in stored]
+        self._open = {report: players.split(" ") for report, players in in_pairs(words)}
 
     def load_for(self, report: PlayerReport) -> None:
         self._granted.stored.want(report.reporter.id)

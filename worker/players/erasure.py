@@ -9,10 +9,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from ...shared.durations import DAY_MS
+from ...shared.model.format import UNREADABLE
 from ...shared.model.ids import is_player_id
 from ...shared.model.partitions import partition_of, partition_of_player
 from ...shared.model.players import HistoryEntry, decode_history_entry
@@ -39,7 +39,7 @@ def _first(replies: Sequence[Any]) -> list[bytes]:
 
 
 def _intact(stored: bytes) -> HistoryEntry | None:
-    with contextlib.suppress(msgspec.DecodeError):
+    with contextlib.suppress(*UNREADABLE):
         return decode_history_entry(stored)
     return None
 
@@ -116,7 +116,8 @@ class Erasure:
 
     def _take_history(self, player: str) -> tuple[list[str], list[str]]:
         entries = list(filter(None, map(_intact, self._histories[player])))
-        holders = {it.decode() for it in self._mentions[player]} | {it.table for it in entries}
+        holders = {it.decode() for it in self._mentions[player] if it.isascii()}
+        holders |= {it.table for it in entries}
         holders |= {ref.id for entry in entries for ref in entry.players if ref} - {player}
         opponents = set(filter(is_player_id, holders))
         self._context.write("DEL", keys.history(player), keys.mentions(player))

@@ -4,13 +4,13 @@ import contextlib
 from collections.abc import Sequence
 from typing import Any
 
-import msgspec
-
+from ...shared.model.format import UNREADABLE
 from ...shared.model.players import decode_player
 from ...shared.refusals import Refusal
 from ...shared.storage import keys
 from ...shared.storage.store import Call
 from ...shared.storage.usernames import find_usernames, folded_username, player_of, username_entry
+from ...shared.storage.wrong_types import is_wrong_type, or_default
 from ..runtime.context import PartitionContext
 from ..runtime.reads import BatchLookup, Read, raise_if_refused
 from .lookalikes import lookalike_forms, speaks_for_site
@@ -49,8 +49,11 @@ class LookalikeIndexer:
         return Read([("ZCARD", keys.USERNAMES), ("ZCARD", keys.LOOKALIKES)], self._compare)
 
     def _compare(self, replies: Sequence[Any]) -> None:
-        raise_if_refused(replies)
-        if replies[0] * _FORMS_PER_NAME != replies[1]:
+        usernames, lookalikes = replies
+        if is_wrong_type(usernames):
+            # There is nothing to build it from. Each claim of a name fails, and is logged.
+            return
+        if or_default(usernames, 0) * _FORMS_PER_NAME != or_default(lookalikes, None):
             self.running = True
             self._context.write("DEL", keys.LOOKALIKES)
 
@@ -69,8 +72,8 @@ class LookalikeIndexer:
     def _add(self, replies: Sequence[Any]) -> None:
         for entry, stored in zip(self._page, replies, strict=True):
             # The entry has the name without its case, which will do if the record is damaged.
-            name = entry.rpartition(b"\t")[0].decode()
-            with contextlib.suppress(msgspec.DecodeError, TypeError):
+            name = entry.rpartition(b"\t")[0].decode(errors="replace")
+            with contextlib.suppress(*UNREADABLE, TypeError):
                 # A name is claimed a moment before the record has it.
                 if folded_username(recorded := decode_player(stored).name) == name:
                     name = recorded

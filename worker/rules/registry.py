@@ -21,9 +21,11 @@ from .runner import RulesRunner
 
 # KEYS: games, site.  ARGV: the rules servers' revision, then pairs of id and description.
 # Describing by an old revision would bring back a game that has just been removed.
+# A key of the wrong type holds no description, so nothing is lost by replacing it.
 _DESCRIBE = Script(
     f"""
 if (redis.call('HGET', KEYS[2], '{REVISION}') or '') == ARGV[1] then
+  if redis.call('TYPE', KEYS[1]).ok ~= 'hash' then redis.call('DEL', KEYS[1]) end
   redis.call('HSET', KEYS[1], unpack(ARGV, 2))
 end
 """,

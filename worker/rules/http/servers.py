@@ -10,7 +10,8 @@ from ....shared.model.format import UNREADABLE
 from ....shared.rules.description import Description
 from ....shared.settings import StartupError
 from ....shared.storage import keys
-from ....shared.storage.store import Script, Store, in_pairs
+from ....shared.storage.store import Call, Script, Store, in_pairs
+from ....shared.storage.wrong_types import items_or_empty
 from ... import games
 from .client import RulesClient, server_address
 from .game import RemoteGame
@@ -66,8 +67,9 @@ _decode = msgspec.json.Decoder(Installed).decode
 
 async def installed(store: Store) -> list[Installed]:
     """In order of id. One that is damaged, or from a newer release, is logged and left out."""
-    found = []
-    for game_id, stored in sorted(in_pairs(await store.call("HGETALL", keys.RULES))):
+    calls: list[Call] = [("HGETALL", keys.RULES)]
+    [records], found = items_or_empty(calls, await store.pipeline(calls)), []
+    for game_id, stored in sorted(in_pairs(records)):
         try:
             found.append(_decode(stored))
         except UNREADABLE as error:
