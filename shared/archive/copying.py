@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from itertools import groupby, islice
 from typing import Any
 
-from sqlalchemy import Connection, MetaData, Table, select
+from sqlalchemy import Connection, LargeBinary, MetaData, Table, select
 
 from . import schema
 from .queries import Queries, insert_into
@@ -18,6 +18,10 @@ def _reflect(connection: Connection) -> MetaData:
     """Our tables as this database has them, at whatever revision. Nothing in them is unpacked."""
     found = MetaData()
     found.reflect(connection, only=lambda name, _: name in schema.metadata.tables)
+    for table in found.tables.values():
+        for column in table.columns:
+            if isinstance(column.type, LargeBinary):
+                column.type = schema.Binary()
     return found
 
 

@@ -6,6 +6,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     Dialect,
     Index,
     LargeBinary,
@@ -13,6 +14,7 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    cast,
 )
 
 from .rows import decompressed
@@ -21,8 +23,16 @@ from .rows import decompressed
 _Id = Text().with_variant(Text(collation="C"), "postgresql")
 
 
-class _Compressed(TypeDecorator[bytes]):
+class Binary(TypeDecorator[bytes]):
     impl = LargeBinary
+    cache_ok = True
+
+    def column_expression(self, column: ColumnElement[bytes]) -> ColumnElement[bytes]:
+        """SQLite lets any column hold text, which is what an edit by hand leaves there."""
+        return cast(column, self)
+
+
+class _Compressed(Binary):
     cache_ok = True
 
     def process_bind_param(self, value: bytes | None, dialect: Dialect) -> bytes | None:
@@ -42,7 +52,7 @@ finished_tables = Table(
     Column("created", BigInteger, nullable=False),
     Column("ended", BigInteger, nullable=False),
     Column("record", _Compressed, nullable=False),
-    Column("log", LargeBinary),
+    Column("log", Binary),
     Index("finished_tables_by_end", "ended"),
 )
 
@@ -66,7 +76,7 @@ history = Table(
     Column("private", Boolean, nullable=False),
     # Ids, each with a space on both sides.
     Column("players", _Id, nullable=False),
-    Column("entry", LargeBinary, nullable=False),
+    Column("entry", Binary, nullable=False),
     # It holds all that a filter needs, so a history is counted without reading its entries.
     Index("history_by_player", "player", "ended", "table_id", "game", "private", "players"),
 )

@@ -161,8 +161,13 @@ async def test_a_damaged_row_holds_up_no_deletion_and_no_restore(open_site, sqli
         async with archive.transaction("write") as queries:
             spoil = "UPDATE finished_tables SET record = x'ff00' WHERE id = ?"
             await queries.connection.exec_driver_sql(spoil, (damaged,))
+            # As an edit by hand leaves it.
+            as_text = "UPDATE history SET entry = CAST(entry AS TEXT)"
+            await queries.connection.exec_driver_sql(as_text)
         await back_up(site.store, file := io.BytesIO(), archive=archive)
     assert await restore(MemoryStore(), file)
+    async with Archive(f"{sqlite_url}.restored") as restored:
+        assert await restore(MemoryStore(), file, archive=restored)
 
     await ada.request("delete_account")
 
