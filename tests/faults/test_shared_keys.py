@@ -68,3 +68,18 @@ async def test_status_names_a_partitions_keys_and_backup_and_purge_go_on(site):
     assert f"{keys.WORKERS} has the wrong type" in _format_status(status)
     assert "Left 1 that" in await purge(site.store, 0, 90)
     assert await back_up(site.store, io.BytesIO())
+
+
+async def test_junk_among_timers_processes_and_cursors_stops_no_worker(site, logged_errors):
+    await site.stop_worker()
+    redis, timers = site.redis.client, keys.in_partition("lobby", "timers")
+    redis.zadd(timers, {JUNK: 0, "endless": "inf"})
+    redis.zadd(keys.GATEWAYS, {JUNK: redis.time()[0] * 1000})
+    redis.hset(keys.in_partition("daily", "meta"), "cursor", JUNK)
+    await site.start_worker()
+
+    assert await asyncio.wait_for(lobby_works(site), 10)
+    assert redis.zscore(timers, JUNK) is None
+    await site.stop_worker()
+    assert logged_errors and all("daily cannot be opened" in it for it in logged_errors)
+    logged_errors.clear()

@@ -71,8 +71,8 @@ class Leases:
         beats = in_pairs(gateways)
         return Roster(
             bool(joined),
-            [each.decode() for each in workers],
-            {gateway.decode(): int(float(at)) for gateway, at in beats},
+            [each.decode(errors="replace") for each in workers],
+            {gateway.decode(errors="replace"): int(float(at)) for gateway, at in beats},
             partitions and int(partitions),
             rules,
         )

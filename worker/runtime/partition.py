@@ -1,6 +1,7 @@
 """One claimed partition: turns stream entries and timers into a commit. It does no I/O itself."""
 
 import logging
+import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -44,6 +45,9 @@ class Partition:
         self.name = name
         self.stream = keys.in_partition(name, "commands")
         self.cursor = meta.get("cursor", "0-0")
+        # One read covers all of a worker's streams, and Redis would refuse the whole of it.
+        if not re.fullmatch(r"[0-9]{1,19}-[0-9]{1,19}", self.cursor):
+            raise ValueError(f"its cursor is {self.cursor!r}")
         self.clock = PartitionClock(int(meta["beat"]), int(meta["paused"]))
         writes: list[Call] = []
         set_aside = SetAsideList(name, claim.set_aside, self.clock, lambda *it: writes.append(it))

@@ -33,8 +33,10 @@ class Timers:
     def take_due(self, due: Sequence[bytes], later: Sequence[bytes]) -> list[str]:
         """Given the replies to `reads`, the ids of the entities whose timers fire in this batch."""
         if len(due) < _MOST_IN_A_BATCH:
-            self.earliest = int(float(later[1])) if later else NEVER
-        return [entity_id.decode() for entity_id in due]
+            self.earliest = int(min(float(later[1]), NEVER)) if later else NEVER
+        if junk := [each for each in due if not each.isascii()]:
+            self._context.write("ZREM", self._key, *junk)
+        return [entity_id.decode() for entity_id in due if entity_id.isascii()]
 
     def set(self, entity_id: str, due: int) -> None:
         self._context.write("ZADD", self._key, due, entity_id)
