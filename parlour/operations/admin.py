@@ -81,8 +81,7 @@ class AdminClient:
         return "\n".join(sorted(f"{it.name} ({it.id})" for it in records)) or "No moderators."
 
     async def end_table(self, table: str) -> str:
-        partitions = int(await self._store.call("HGET", keys.SITE, "partitions") or 0)
-        if not is_table_id(table, partitions):
+        if not is_table_id(table, await partition_count(self._store)):
             raise Refusal("unknown_table")
         await self._request(partition_of(table), EndTable(table, self._reply))
         return f"Table {table} has ended."

@@ -22,10 +22,10 @@ _OPEN = Script(
     """
 redis.call('HSETNX', KEYS[1], 'format', ARGV[1])
 local format = redis.call('HGET', KEYS[1], 'format')
-local partitions = tonumber(redis.call('HGET', KEYS[1], 'partitions') or 0)
-if format == ARGV[1] and partitions < tonumber(ARGV[2]) then
-  partitions = tonumber(ARGV[2])
-  redis.call('HSET', KEYS[1], 'partitions', ARGV[2])
+local partitions = redis.call('HGET', KEYS[1], 'partitions') or '0'
+if format == ARGV[1] and partitions:match('^%d+$') and tonumber(partitions) < tonumber(ARGV[2]) then
+  partitions = ARGV[2]
+  redis.call('HSET', KEYS[1], 'partitions', partitions)
 end
 return {format, partitions}
 """,
@@ -60,8 +60,13 @@ async def open_site(store: Store, partitions: int) -> int:
     stored_format, stored_partitions = await store.call(*_OPEN([keys.SITE], FORMAT, partitions))
     if stored_format != str(FORMAT).encode():
         raise StartupError(
-            f"The store at {store.address} has format {stored_format.decode()}, and this Parlour "
-            f"reads format {FORMAT}. Upgrade Parlour."
+            f"The store at {store.address} has format {stored_format.decode(errors='replace')}, "
+            f"and this Parlour reads format {FORMAT}. Upgrade Parlour."
+        )
+    if not stored_partitions.isdigit():
+        raise StartupError(
+            f"The store at {store.address} is damaged: the field `partitions` of {keys.SITE} is "
+            f"{stored_partitions!r:.40}. Set it to the highest PARLOUR_PARTITIONS that it has had."
         )
     return int(stored_partitions)
 

@@ -169,6 +169,9 @@ async def test_a_damaged_row_holds_up_no_deletion_and_no_restore(open_site, sqli
     async with Archive(f"{sqlite_url}.restored") as restored:
         assert await restore(MemoryStore(), file, archive=restored)
 
+    await site.stop_worker()
+    await site.start_worker()
+    assert (await (await site.socket()).ask("watch", table=damaged))["reason"] == "site_fault"
     await ada.request("delete_account")
 
     async def is_erased():

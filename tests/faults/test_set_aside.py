@@ -213,7 +213,8 @@ async def test_junk_in_a_tables_keys_affects_at_most_that_table(tmp_path):
 
         def damage():
             redis.rpush(f"{junk_request}:requests", b"\xff junk")
-            redis.rpush(f"{damaged[0]}:chat", "junk")
+            redis.rpush(f"{junk_request}:chat", "junk")
+            redis.set(f"{damaged[0]}:chat", "not a list")
             redis.set(f"{damaged[1]}:log", "not a list")
             redis.append(damaged[2], "junk")
             redis.xadd(keys.in_partition("t0", "commands"), {"parcel": b"\xff"})

@@ -10,6 +10,7 @@ from parlour.operations.purge import purge
 from parlour.operations.status import read_status
 from parlour.shared.model.partitions import partition_of
 from parlour.shared.storage import keys
+from parlour.worker.runtime.leases import Leases
 from tests.support.archives import short_game
 from tests.support.site import eventually
 
@@ -80,6 +81,8 @@ async def test_junk_among_timers_processes_and_cursors_stops_no_worker(site, log
 
     assert await asyncio.wait_for(lobby_works(site), 10)
     assert redis.zscore(timers, JUNK) is None
+    redis.hset(keys.SITE, "partitions", JUNK)
+    assert (await Leases("another", site.store).heartbeat()).partitions == 0
     await site.stop_worker()
     assert logged_errors and all("daily cannot be opened" in it for it in logged_errors)
     logged_errors.clear()

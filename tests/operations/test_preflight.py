@@ -27,9 +27,11 @@ async def test_settings_that_could_lose_games_are_found(tmp_path, settings, warn
                 assert warning in line
 
 
-def test_start_up_warns_of_a_risk_and_refuses_a_newer_format(tmp_path):
+def test_start_up_warns_of_a_risk_and_refuses_a_damaged_or_newer_store(tmp_path):
     with RedisServer(tmp_path) as redis:
         with Site(tmp_path, redis.url).start(gateways=0) as site:
             assert re.search("WARNING Redis at .* Set appendonly yes", site.workers[0].output)
+        redis.client.hset(keys.SITE, "partitions", "many")
+        assert "`partitions` of" in refusal("status", "--redis-url", redis.url)
         redis.client.hset(keys.SITE, "format", 99)
         assert "has format 99" in refusal("status", "--redis-url", redis.url)

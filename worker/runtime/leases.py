@@ -22,7 +22,7 @@ class Roster(NamedTuple):
     workers: list[str]
     #: The time of each live gateway's last heartbeat.
     gateways: dict[str, int]
-    #: None if Redis has come back empty.
+    #: None if Redis has come back empty, and 0 if the count is damaged.
     partitions: int | None
     #: Changes whenever a rules server is added or removed.
     rules_revision: bytes | None
@@ -73,7 +73,7 @@ class Leases:
             bool(joined),
             [each.decode(errors="replace") for each in workers],
             {gateway.decode(errors="replace"): int(float(at)) for gateway, at in beats},
-            partitions and int(partitions),
+            partitions and (int(partitions) if partitions.isdigit() else 0),
             rules,
         )
 

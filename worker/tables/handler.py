@@ -178,8 +178,7 @@ class TablesHandler(PartitionHandler[Table]):
         if isinstance(refusal, TableMissing) and not isinstance(command, _NEVER_RECALLING):
             if self._recalls.wait_for(refusal.table, reply.gateway if reply else "", command):
                 return
-            if self._recalls.failed(refusal.table):
-                refusal = Refusal("unavailable")
+            refusal = self._recalls.why_not_recalled(refusal)
         match command:
             case commands.OpenTable() if command.table not in self.entities.loaded:
                 players = [seat.player.id for seat in command.seats if seat.player]

@@ -62,10 +62,15 @@ class Recalls:
     def may_have(self, table: str) -> bool:
         """Whether there is an archive, which has not just answered about this table."""
         exists = self._archive is not None and self._archive.exists
-        return exists and (table not in self.ready or self.failed(table))
+        answered = table in self.ready and not isinstance(self.ready[table], ArchiveError)
+        return exists and not answered
 
-    def failed(self, table: str) -> bool:
-        return isinstance(self.ready.get(table), ArchiveError)
+    def why_not_recalled(self, missing: TableMissing) -> Refusal:
+        """The refusal for a table that is still missing after the archive has been asked."""
+        answer = self.ready.get(missing.table)
+        if isinstance(answer, ArchiveError):
+            return Refusal("unavailable")
+        return Refusal("site_fault") if answer else missing
 
     def choose_tables(self) -> list[str]:
         """Make what has been fetched `ready`. Redis must be asked too, in case it has more now."""

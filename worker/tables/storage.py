@@ -4,12 +4,14 @@ It remembers the record that Redis holds, and chooses what to write by comparing
 never has to say that something must be stored, or how.
 """
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from ...shared.durations import DAY_MS
 from ...shared.engine.position import Position
 from ...shared.model.finished import can_archive
+from ...shared.model.format import UNREADABLE
 from ...shared.model.table_encoding import decode_table, encode_delta, encode_table
 from ...shared.model.tables import ChatEntry, TableRecord, decode_chat_entry, differ_only_by_moves
 from ...shared.model.unknown_fields import unknown_fields, with_fields
@@ -39,6 +41,13 @@ def table_reads(table: str) -> list[Call]:
         # This fails if the log is not a list, which is better found now than in a commit.
         ("LLEN", keys.table_log(table)),
     ]
+
+
+def _readable_chat(lines: Iterable[bytes]) -> Iterator[ChatEntry]:
+    """A line that cannot be read is no reason to stop the game."""
+    for line in lines:
+        with contextlib.suppress(*UNREADABLE):
+            yield decode_chat_entry(line)
 
 
 class TableStorage:
@@ -78,7 +87,7 @@ class TableStorage:
         record = decode_table(stored)
         storage = cls(record.id)
         storage.requests = IdempotencyLog(requests)
-        storage.chat = tuple(map(decode_chat_entry, chat))
+        storage.chat = tuple(_readable_chat(chat))
         storage.log_is_packed = bool(packed)
         storage._stored, storage._deltas = record, stored.count(b"\n")
         storage._unknown_fields = unknown_fields(stored.partition(b"\n")[0], TableRecord)
