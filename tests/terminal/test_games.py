@@ -73,7 +73,7 @@ async def test_a_person_finishes_a_game_whose_rules_run_in_node_and_restart(term
             await user.sees("Paused…")
             node.start()
             assert re.search(
-                r"Game over: (you win|Bot wins|a draw)\.", await user.plays_to_the_end()
+                r"Game over: (you win|Bots? .*wins?|a draw)\b", await user.plays_to_the_end()
             )
     assert "from Ada's hand to Pile." in user.raw
 

@@ -203,6 +203,17 @@ async def test_the_countdown_follows_the_sites_clock_and_absence_shows(
     await expect(ada("[data-seat='1']")).to_contain_text("Offline")
 
 
+PLACES_OVER_THREE_MOVES = """async (button) => {
+  const letters = () => document.querySelector(".board-box").textContent.replace(/\\s/g, "").length;
+  const frame = () => new Promise(requestAnimationFrame);
+  await frame().then(frame);
+  const [first, places] = [letters(), new Set()];
+  for (; letters() < first + 3; await frame())
+    places.add(JSON.stringify(button.getBoundingClientRect()));
+  return [...places];
+}"""
+
+
 @pytest.fixture(scope="module")
 def short_clock_site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("hasty")
@@ -235,6 +246,9 @@ async def test_an_idle_player_takes_their_seat_back_from_a_bot_or_alone_forfeits
     async with idle_player(bots=0) as forfeiter, idle_player(bots=1) as ada:
         await expect(ada("#toast")).to_contain_text("Your time ran out")
         await expect(ada("[data-seat='0']")).to_contain_text("Bot playing")
+        await expect(ada.button("I’m back")).to_be_visible()
+        places = await ada.button("I’m back").evaluate(PLACES_OVER_THREE_MOVES)
+        assert len(places) == 1, places
         await ada.button("I’m back").click()
         await expect(ada.button("I’m back")).to_be_hidden()
 

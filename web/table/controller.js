@@ -154,14 +154,17 @@ export class TableController {
     const delay = this.#table.applyUpdate(this.#predicted(), skipAnimation ? [] : moves, update);
     this.#drawControls();
     if (update.first && update.seq === 1) this.#table.area.deal();
-    if (model.view.prompt && model.view.prompt.id !== asked) this.#pause.start();
+    const { prompt } = this.#table.model.view;
+    if (prompt && prompt.id !== asked) this.#pause.start();
     this.#forcedCard.follow(model, delay);
     this.#notifier.applyUpdate(model, update);
     this.#resultDialog.applyUpdate(model, update, delay);
   }
 
   #predicted() {
-    const { game, room } = this.#model;
+    const { game, room, view, isHeld } = this.#model;
+    // Controls that came and went with the bot's turns would keep moving the "I'm back" button.
+    if (isHeld) return new TableModel(game, room, { ...view, prompt: null });
     return this.#prediction ? new TableModel(game, room, this.#prediction.view) : this.#model;
   }
 
@@ -184,10 +187,10 @@ export class TableController {
    */
   #drawSurroundings() {
     const model = this.#model;
-    const { room, view } = model;
+    const { view, isHeld: held } = model;
     const { offers } = this.#table.area.slots;
     const playing = view.status === "playing";
-    const held = playing && view.seat !== null && room.seats[view.seat].held;
+    this.#table.area.slots.prompt.classList.toggle("held", held);
     renderIfChanged(offers, [held, mayTakeSeat(model), this.#gameOverActions.state(model)], () => {
       const result = el(
         "button",
@@ -198,7 +201,7 @@ export class TableController {
       if (mayTakeSeat(model)) return [takeSeatButton(this.#site.session.connection, this.#id)];
       return [held && el("button", { class: "primary", onclick: this.#rewatch }, t("im_back"))];
     });
-    this.#resultDialog.drawButtons(model);
+    this.#resultDialog.redraw(model);
     this.#resign.hidden = !playing || view.seat === null || !model.complete;
 
     const alone = !model.others.length && !model.free && view.seat !== null && this.#chat.isEmpty;

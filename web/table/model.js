@@ -92,6 +92,12 @@ export class TableModel {
     return player !== null && (!connected || held) && !this.isChallenge;
   }
 
+  /** Whether a bot is playing for the viewer. */
+  get isHeld() {
+    const { seat, status } = this.view;
+    return status === "playing" && seat !== null && Boolean(this.room.seats[seat].held);
+  }
+
   /** @param {number} seat */
   name(seat) {
     const { seats } = this.room;

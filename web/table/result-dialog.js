@@ -8,6 +8,9 @@ import { resultSummary } from "./result-summary.js";
 // The result waits at least this long, so that the player sees the last move.
 const LAST_MOVE_MS = 500;
 
+/** @param {TableModel} model */
+const namesAt = (model) => JSON.stringify(model.seats.map((seat) => model.name(seat)));
+
 /** Opens the dialog with a table's final result. */
 export class ResultDialog {
   /** @type {HTMLDialogElement | null} */
@@ -16,6 +19,7 @@ export class ResultDialog {
   #events = [];
   #ended = false;
   #timer = 0;
+  #names = "";
   #buttons = el("div", { class: "pair" });
   #gameOverActions;
   #onOpen;
@@ -49,6 +53,7 @@ export class ResultDialog {
   open(model) {
     this.cancel();
     this.#dialog?.remove();
+    this.#names = namesAt(model);
     const { outcome, notes } = resultSummary(model, this.#events);
     outcome.append(
       el("div", { class: "secondary-actions" }, ...this.#gameOverActions.secondaryButtons(model)),
@@ -70,10 +75,11 @@ export class ResultDialog {
   }
 
   /**
-   * Redraws the result's buttons, because a rematch may be offered while the dialog is open.
+   * While the dialog is open, a rematch may be offered, or a player's name may be deleted.
    * @param {TableModel} model
    */
-  drawButtons(model) {
+  redraw(model) {
+    if (this.#dialog?.open && this.#names !== namesAt(model)) this.open(model);
     renderIfChanged(this.#buttons, this.#gameOverActions.state(model), () =>
       this.#gameOverActions.primaryButtons(model),
     );
