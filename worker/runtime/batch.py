@@ -39,6 +39,7 @@ class BatchRunner:
         self._jobs = jobs
         self._next_heartbeat = 0.0
         self._write_expected_by = 0.0
+        self._scheduled_for = 0
 
     def add(self, partition: Partition) -> None:
         self.held[partition.name] = partition
@@ -47,20 +48,21 @@ class BatchRunner:
 
     async def run_batch(self, return_by: float) -> None:
         """Waits for a command or a timer, though not past `return_by` on the monotonic clock."""
+        if self._scheduled_for != self._site.reachable_until:
+            self._scheduled_for = self._site.reachable_until
+            for partition in self.held.values():
+                partition.schedule()
         active = await self._read_streams(return_by)
-        if timed := [each for each in self.held.values() if each.timers.due]:
+        now = time.monotonic()
+        heartbeat = now >= self._next_heartbeat
+        if heartbeat:
+            self._next_heartbeat = now + _HEARTBEAT_SECONDS
+        # A commit is also how a partition learns that Redis's clock has reached its next timer.
+        working = [it for it in self.held.values() if heartbeat or it in active or it.due_at <= now]
+        if timed := [each for each in working if each.timers.due]:
             replies = await self._store.run([it for each in timed for it in each.timers.reads()])
             for partition, due, later in zip(timed, replies[::2], replies[1::2], strict=True):
                 partition.receive_timers(due, later)
-        heartbeat = time.monotonic() >= self._next_heartbeat
-        if heartbeat:
-            self._next_heartbeat = time.monotonic() + _HEARTBEAT_SECONDS
-        # A commit is also how a partition learns that Redis's clock has reached its next timer.
-        working = [
-            each
-            for each in self.held.values()
-            if heartbeat or each in active or each in timed or self._seconds_until_due(each) <= 0
-        ]
         reads = [each.take_reads() for each in working]
         fetched = iter(await fetch(self._store, [read for own in reads for read in own]))
         began, applied = time.monotonic(), []
@@ -102,15 +104,6 @@ class BatchRunner:
             await self._store.call(*suspects.note_running(None))
         return True
 
-    def _seconds_until_due(self, partition: Partition) -> float:
-        """How long until a partition should look at the clock, or go on with what it deferred."""
-        if partition.timers.due or partition.has_deferred_work:
-            return 0
-        partition.clock.tick()
-        if partition.clock.wall > self._site.reachable_until:
-            return _HEARTBEAT_SECONDS
-        return (partition.timers.earliest - partition.clock.now) / 1000
-
     async def _read_streams(self, return_by: float) -> set[Partition]:
         """Returns the partitions that have received entries.
 
@@ -118,9 +111,8 @@ class BatchRunner:
         share its batch.
         """
         by_stream = {each.stream: each for each in self.held.values()}
-        longest = min(return_by, self._next_heartbeat) - time.monotonic()
-        wait = min(longest, *map(self._seconds_until_due, by_stream.values()))
-        wait = max(wait, self._write_expected_by - time.monotonic())
+        until = min(return_by, self._next_heartbeat, *[it.due_at for it in by_stream.values()])
+        wait = max(until, self._write_expected_by) - time.monotonic()
         active: set[Partition] = set()
         while True:
             cursors = {stream: each.cursor for stream, each in by_stream.items()}

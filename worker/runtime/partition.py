@@ -1,6 +1,7 @@
 """One claimed partition: turns stream entries and timers into a commit. It does no I/O itself."""
 
 import logging
+import math
 import re
 import sys
 import time
@@ -72,10 +73,20 @@ class Partition:
         # The commands of this batch for which loading failed.
         self._unloaded: set[Step] = set()
         self._oldest_stamp: int | None = None
+        #: When it needs a batch even if no command comes, by the monotonic clock.
+        self.due_at = 0.0
 
-    @property
-    def has_deferred_work(self) -> bool:
-        return self.handler.has_deferred_work or bool(self.context.set_aside.retries)
+    def schedule(self) -> None:
+        """Set `due_at`. Only a commit, or news of the gateways, can change it."""
+        clock, context = self.clock, self.context
+        clock.tick()
+        if self.timers.due or self.handler.has_deferred_work or context.set_aside.retries:
+            self.due_at = 0
+        elif clock.wall > context.site.reachable_until:
+            # Its time stands still.
+            self.due_at = math.inf
+        else:
+            self.due_at = time.monotonic() + (self.timers.earliest - clock.now) / 1000
 
     def receive(self, entries: Sequence[Any]) -> int:
         """Take stream entries for the next batch. Returns the longest of their `window_ms`."""
@@ -221,3 +232,4 @@ class Partition:
         self.clock.observe(redis_now, reachable_until)
         if not backlog:
             self.clock.settled = max(self.clock.settled, self.clock.now)
+        self.schedule()
