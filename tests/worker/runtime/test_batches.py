@@ -102,6 +102,7 @@ async def test_a_timer_in_an_idle_partition_does_not_wait_for_a_heartbeat(worker
     await worker.run_batch()
     due = partition.clock.now + 20
     partition.timers.set("chess", due)
+    partition.committed(await worker.store.call(*partition.commit(heartbeat=False)))
     # Only this worker's own commit can tell it that the time has come.
     async with asyncio.timeout(60):
         while partition.clock.settled < due:
