@@ -14,6 +14,7 @@ from ..shared.model.table_encoding import decode_table
 from ..shared.model.tables import TableRecord
 from ..shared.storage import keys
 from ..shared.storage.store import Store, StoreError
+from ..shared.storage.wrong_types import is_wrong_type
 from .limits import TokenBucket
 
 T = TypeVar("T")
@@ -29,7 +30,7 @@ _skip_warnings = TokenBucket(rate=1 / 60, burst=10)
 
 def read_or_skip(decode: Callable[[Any], T], stored: Any, what: str) -> T | None:
     """None if the reply is empty or cannot be read. `what` names the item in the log."""
-    if isinstance(stored, StoreError) and "WRONGTYPE" not in str(stored):
+    if isinstance(stored, StoreError) and not is_wrong_type(stored):
         raise stored
     try:
         if isinstance(stored, StoreError):
