@@ -34,31 +34,25 @@ STAND_INS = """(([endpoint, keys]) => {
 })"""
 HIDE = "(away) => { window.away = away; document.dispatchEvent(new Event('visibilitychange')) }"
 SHOWN = """async () => {
-  await showing;
-  return (await registration.getNotifications()).map((it) => [it.tag, it.title, it.body]);
+  const shown = await inTurn(() => registration.getNotifications());
+  return shown.map((it) => [it.tag, it.title, it.body]);
 }"""
 # Only a real tap may open or focus a window, so this returns the address that it would open.
 TAP = """async () => {
   let opened = null, done;
   clients.openWindow = async (address) => (opened = String(address));
   WindowClient.prototype.focus = async () => null;
-  const [notification] = await registration.getNotifications();
+  const [notification] = await inTurn(() => registration.getNotifications());
   const event = new NotificationEvent("notificationclick", { notification });
   event.waitUntil = (work) => (done = work);
   dispatchEvent(event);
   await done;
   return opened;
 }"""
-# Holds back the page's lists of notifications, as a busy browser does, until `release` is called.
-HOLD_LISTS = """() => {
-  const { getNotifications } = ServiceWorkerRegistration.prototype;
-  const { promise, resolve } = Promise.withResolvers();
-  window.lists = [];
-  ServiceWorkerRegistration.prototype.getNotifications = function () {
-    lists.push(promise.then(() => getNotifications.call(this)));
-    return lists.at(-1);
-  };
-  window.release = () => (resolve(), Promise.all(lists).then(() => null));
+# A page that listed notifications could make Chromium forget one that was being shown.
+COUNT_LISTS = """() => {
+  window.lists = 0;
+  ServiceWorkerRegistration.prototype.getNotifications = async () => (window.lists++, []);
 }"""
 IN_TURKISH = "async () => (await (await caches.match('notification-words')).json()).locale == 'tr'"
 COUNT_PUSHES = "() => { self.pushes = 0; addEventListener('push', () => self.pushes++) }"
@@ -114,10 +108,12 @@ async def play(site, user, box):
 
     # A hidden tab, at the table. Coming back closes the notification.
     await page.evaluate(HIDE, True)
+    await page.evaluate(COUNT_LISTS)
     await move(ben, his)
     await shows([table, "Pişti · Ben", "It is your turn."])
     await page.evaluate(HIDE, False)
     await shows()
+    assert await page.evaluate("lists") == 0
 
     # A push shows nothing while she is looking at its table.
     devtools, registrations = await page.context.new_cdp_session(page), []
@@ -143,14 +139,13 @@ async def play(site, user, box):
     await page.goto(f"{user.url}top")
     await page.evaluate(HIDE, True)
     await expect(user.button("Settings")).to_be_visible()
-    await page.evaluate(HOLD_LISTS)
+    await worker.evaluate("void inTurn(() => new Promise((resolve) => (self.release = resolve)))")
     await ada.request("queue", game="scopa", seats=2)
     await expect(user(".queue-status")).to_be_visible()
     await ada.request("unqueue")
     second = await challenge("gin")
-    await shows([second, "Gin Rummy · Ben", "You have been challenged."])
-    # The standings from before the challenge must not close its notification.
-    await page.evaluate("release()")
+    # The standings from before the challenge must not close its notification, however late.
+    await worker.evaluate("release()")
     await shows([second, "Gin Rummy · Ben", "You have been challenged."])
     assert await worker.evaluate(TAP) is None
     await expect(page).to_have_url(f"{user.url}t/{second}")

@@ -10,6 +10,15 @@ interface ShownAlert {
   deadline?: number | null;
 }
 
+/** The notifications that a page asks the service worker to close. */
+interface StaleNotifications {
+  all?: boolean;
+  /** That of the table at this path, which is being looked at. */
+  path?: string;
+  /** Those of the standing's alerts, but for these tables'. */
+  alertsExcept?: string[];
+}
+
 /** A page leaves these for the service worker, which must write with no page open. */
 interface NotificationWords {
   locale: string;

@@ -78,7 +78,7 @@ export class Device {
     writeStored("device", null);
     if (device.player === this.#session.player?.id)
       this.#session.connection.request("notify_off", { device: device.id }).catch(ignore);
-    closeNotifications(() => true).catch(ignore);
+    closeNotifications({ all: true });
     this.#unsubscribing = unsubscribe().catch(ignore);
   }
 }

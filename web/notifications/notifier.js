@@ -35,15 +35,16 @@ export function startNotifier(site) {
 
   /** @param {boolean} fresh Whether a standing has just come, by which others can be closed. */
   function update(fresh = false) {
+    const alerts = matchmaker.standing.alerts ?? [];
     updateOffer(site);
     if (isNotifying()) {
       if (session.admitted) keepWords(site.games);
-      // The browser lists its notifications later, by when a newer standing may have added one.
-      const dealtWith = (/** @type {string} */ table) =>
-        fresh && !matchmaker.standing.alerts?.some((alert) => alert.table === table);
-      closeNotifications((table, at) => lookingAt(table) || Boolean(at && dealtWith(table)));
+      closeNotifications({
+        path: document.hidden ? undefined : currentPath(),
+        alertsExcept: fresh ? alerts.map(({ table }) => table) : undefined,
+      });
     }
-    matchmaker.standing.alerts?.forEach(handle);
+    alerts.forEach(handle);
   }
 
   let standing = matchmaker.standing;

@@ -6,8 +6,11 @@ import { ALERT_KINDS, notifiesOf } from "../site/settings.js";
 import { currentLocale, gameName, t } from "../site/text.js";
 
 let keptLocale = "";
-/** @type {Promise<unknown>} */
-let keeping = Promise.resolve();
+/**
+ * Words and messages go in order, so that an older standing never closes a newer one's alert.
+ * @type {Promise<unknown>}
+ */
+let sending = Promise.resolve();
 
 export function answerServiceWorker() {
   navigator.serviceWorker.addEventListener("message", ({ data, ports }) => {
@@ -20,7 +23,7 @@ export function answerServiceWorker() {
 export function keepWords(/** @type {CatalogEntry[]} */ loaded) {
   if (keptLocale === currentLocale()) return;
   keptLocale = currentLocale();
-  keeping = writeWords(loaded).catch(() => (keptLocale = ""));
+  sending = sending.then(() => writeWords(loaded)).catch(() => (keptLocale = ""));
 }
 
 /** @param {CatalogEntry[]} loaded */
@@ -42,14 +45,18 @@ async function writeWords(loaded) {
  */
 export async function showIfHidden(alert) {
   if (!document.hidden || !notifiesOf(alert.kind === "over" ? "turn" : alert.kind)) return false;
-  const [registration] = await Promise.all([navigator.serviceWorker.ready, keeping]);
-  registration.active?.postMessage({ alert });
+  await send({ alert });
   return true;
 }
 
-/** @param {(table: string, at: number | undefined) => boolean} isStale */
-export async function closeNotifications(isStale) {
-  const registration = await navigator.serviceWorker.getRegistration();
-  for (const each of (await registration?.getNotifications?.()) ?? [])
-    if (isStale(each.tag, each.data?.at)) each.close();
+/** @param {StaleNotifications} stale */
+export function closeNotifications(stale) {
+  send({ stale });
+}
+
+/** @param {{alert: ShownAlert} | {stale: StaleNotifications}} message */
+function send(message) {
+  const ready = sending.then(() => navigator.serviceWorker.ready);
+  sending = ready.then(({ active }) => active?.postMessage(message));
+  return sending;
 }

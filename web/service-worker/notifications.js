@@ -1,24 +1,38 @@
-// Shows every notification, whether a page or a push brings it, and opens its table on a tap.
+// Shows and closes every notification, for pages and pushes alike, and opens its table on a tap.
 
 // A visible page may be busy, but one that is frozen in the background never answers.
 const ANSWER_MS = { visible: 5000, hidden: 700 };
 
-/** One at a time, so that two tabs with the same alert make one sound. */
-let showing = Promise.resolve();
+let queue = Promise.resolve();
 
-worker.addEventListener("push", (event) => event.waitUntil(showInTurn(event.data?.json())));
+worker.addEventListener("push", (event) => {
+  event.waitUntil(inTurn(() => showAlert(event.data?.json())));
+});
 worker.addEventListener("message", (event) => {
-  if (event.data?.alert) event.waitUntil(showInTurn(event.data.alert));
+  if (event.data?.alert) event.waitUntil(inTurn(() => showAlert(event.data.alert)));
+  if (event.data?.stale) event.waitUntil(inTurn(() => closeStale(event.data.stale)));
 });
 worker.addEventListener("notificationclick", (event) => {
   event.notification.close();
   event.waitUntil(openTable(event.notification.tag));
 });
 
-/** @param {ShownAlert} alert */
-function showInTurn(alert) {
-  showing = showing.catch(() => undefined).then(() => showAlert(alert));
-  return showing;
+/**
+ * Chromium forgets a notification if they are listed while it is being shown, and it can then be
+ * neither tapped nor closed. Taking turns also makes two tabs with the same alert sound once.
+ * @param {() => Promise<void>} work
+ */
+function inTurn(work) {
+  queue = queue.catch(() => undefined).then(work);
+  return queue;
+}
+
+/** @param {StaleNotifications} stale */
+async function closeStale({ all, path, alertsExcept }) {
+  for (const each of (await worker.registration.getNotifications?.()) ?? []) {
+    const dealtWith = each.data?.at && alertsExcept && !alertsExcept.includes(each.tag);
+    if (all || path === `t/${each.tag}` || dealtWith) each.close();
+  }
 }
 
 /** @param {ShownAlert} alert */
