@@ -8,7 +8,6 @@ from typing import Any, ClassVar
 from ..shared.durations import DAY_MS
 from ..shared.model import daily
 from ..shared.model.daily import Attempt, DailyDeal, DailyRecord, Streak
-from ..shared.model.ids import new_table_id
 from ..shared.model.partitions import partition_of
 from ..shared.model.tables import EventTable, PlayerRef, ReplyTo, Seat
 from ..shared.protocol import commands, wire
@@ -94,7 +93,7 @@ class DailyHandler(PartitionHandler[DailyPlayer]):
         deal, record = self._deal_of(game, day), self._record_of(player.id)
         oldest = daily.days_after(day, -daily.KEPT_DAYS)
         days = {at: it for at, it in record.attempts.get(game.id, {}).items() if at >= oldest}
-        table = new_table_id(self.context.site.partitions)
+        table = self.context.site.new_table_id()
         attempt = days.setdefault(day, Attempt(table, player.account))
         record.attempts[game.id] = days
         reply = ReplyTo(gateway, command.socket, request.id)

@@ -3,6 +3,7 @@
 import asyncio
 import signal
 
+from parlour.shared.model.partitions import partition_of
 from parlour.shared.storage import keys
 from tests.support.playing import any_move, finish, home, move, seat_two
 from tests.support.process_site import ProcessSite
@@ -24,6 +25,21 @@ async def test_workers_share_the_partitions_evenly_as_they_come_and_go(tmp_path)
         assert not any(f"Worker {each} " in leaving.output for each in fleet.holders().values())
         await fleet.settled()
         assert await finish(*pairs)
+
+
+async def test_a_lone_worker_fills_four_partitions_and_shares_them_with_the_next(tmp_path):
+    few = {"t0", "t4", "t8", "t12"}
+
+    async def opened():
+        hosts = await fleet.clients(24)
+        return {partition_of((await host.create("pisti", 2)).id) for host in hosts}
+
+    async with ProcessSite(tmp_path) as fleet:
+        assert await opened() <= few
+        fleet.add_worker()
+        await fleet.settled()
+        assert len({fleet.holders()[name] for name in few}) == 2
+        assert await opened() - few
 
 
 async def test_a_move_that_was_shown_is_there_after_its_worker_is_killed(tmp_path):

@@ -6,7 +6,6 @@ decided in that of the pair's owner, whose record has every challenge between th
 
 from msgspec.structs import replace
 
-from ...shared.model.ids import new_table_id
 from ...shared.model.partitions import owner_of_pair, partition_of
 from ...shared.model.players import TableMembership
 from ...shared.model.policy import MOST_INVITATIONS_FOR_GUESTS
@@ -45,7 +44,7 @@ class Challenges:
         """In the challenger's partition. `asked` is what an existing table would be sent."""
         game = checked_game(self._games, request.game, 2)
         order = OpenTable(
-            new_table_id(self._context.site.partitions),
+            self._context.site.new_table_id(),
             game.id,
             [Seat(asked.player), Seat()],
             checked_options(game, request.options),

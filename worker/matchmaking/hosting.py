@@ -1,6 +1,5 @@
 """Tables that a player opens, and requests to join one. The table's status answers both."""
 
-from ...shared.model.ids import new_table_id
 from ...shared.model.partitions import partition_of
 from ...shared.model.players import TableMembership
 from ...shared.model.tables import ReplyTo, Seat
@@ -32,7 +31,7 @@ class Hosting:
         if not table:
             check_table_limit(player, context)
             player.record.ticket = None
-            table = new_table_id(context.site.partitions)
+            table = context.site.new_table_id()
             player.requests.record(request.id, context.clock.now, table)
             player.record.tables[table] = TableMembership(game.id)
         order = OpenTable(

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from ...shared.model.ids import new_table_id
 from ...shared.model.partitions import LOBBY, partition_of
 from ...shared.model.tables import ReplyTo, Seat, TableSummary
 from ...shared.protocol import wire
@@ -41,7 +40,7 @@ def request_seat(
     game = checked_game(games, request.game, count)
     options, level = checked_options(game, request.options), checked_level(game, request.level)
     earlier, record = player.requests.outcome(request.id), player.record
-    table = earlier or new_table_id(context.site.partitions)
+    table = earlier or context.site.new_table_id()
     reserve(player, context, table, reply)
     if not earlier:
         player.requests.record(request.id, context.clock.now, table)

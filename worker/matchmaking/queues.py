@@ -12,7 +12,7 @@ import msgspec
 
 from ...shared import metrics
 from ...shared.durations import DAY_MS
-from ...shared.model.ids import is_player_id, new_table_id
+from ...shared.model.ids import is_player_id
 from ...shared.model.partitions import partition_of, partition_of_player
 from ...shared.model.players import Match
 from ...shared.model.tables import Seat
@@ -132,7 +132,7 @@ class Queues:
 
     def _open_table(self, game: str, chosen: list[QueueEntry]) -> None:
         context = self._context
-        table = new_table_id(context.site.partitions)
+        table = context.site.new_table_id()
         for entry in chosen:
             player = entry.player.id
             self._remove(player, game, len(chosen))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from ...shared.model.ids import new_table_id
 from ...shared.settings import Settings
 from ...shared.storage.store import Argument, Call
 from .clock import PartitionClock
@@ -9,6 +10,10 @@ from .jobs import Job
 from .outbox import Outbox
 from .publisher import GatewayPublisher
 from .set_aside import SetAsideList
+
+# Each partition in a batch costs a stream entry, a script and a message, so a lone worker opens
+# tables in only a few. They are enough for a worker that joins to take over some of those tables.
+_PARTITIONS_WHEN_ALONE = 4
 
 
 @dataclass(slots=True)
@@ -21,6 +26,11 @@ class SiteState:
     gateways: frozenset[str] = frozenset()
     #: Until when, by Redis's clock, some gateway is known to have been passing commands on.
     reachable_until: int = 0
+    #: Whether this is the site's only worker.
+    alone: bool = False
+
+    def new_table_id(self) -> str:
+        return new_table_id(self.partitions, _PARTITIONS_WHEN_ALONE if self.alone else None)
 
 
 @dataclass(slots=True)

@@ -80,6 +80,7 @@ class PartitionLoop:
             await open_site(self._store, site.partitions)
         await self._on_roster(roster)
         site.partitions = max(site.partitions, roster.partitions or 0)
+        site.alone = len(roster.workers) == 1
         site.gateways = frozenset(roster.gateways)
         if roster.gateways:
             site.reachable_until = max(roster.gateways.values()) + _GATEWAY_SILENCE_MS

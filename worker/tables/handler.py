@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from ...shared.archive.archive import Archive
 from ...shared.durations import MINUTE_MS
-from ...shared.model.ids import new_table_id
 from ...shared.model.partitions import LOBBY, TOURNAMENTS, partition_of, partition_of_player
 from ...shared.model.policy import may_take_back
 from ...shared.model.tables import ReplyTo, TableRecord
@@ -92,9 +91,7 @@ class TablesHandler(PartitionHandler[Table]):
         tables = EntityCache(context, table_reads, self._restore)
         super().__init__(context, tables, [self.log_work.logs, self.log_work.ends])
         site = context.site
-        self._env = Environment(
-            site.settings, context.clock, games, lambda: new_table_id(site.partitions)
-        )
+        self._env = Environment(site.settings, context.clock, games, site.new_table_id)
         self._bots = bots
 
     def table(self, table_id: str) -> Table:

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from ...shared.durations import DAY_MS
-from ...shared.model.ids import new_table_id
 from ...shared.model.tournaments import Pairing, Phase, TableScore
 from ...shared.protocol.commands import RoundDrawn
 from . import entries
@@ -50,7 +49,7 @@ def adopt_draw(tournament: Tournament, drawn: RoundDrawn) -> None:
             players = (entrant.present or entrant.players) if entrant else ()
             for seat, player in zip(side, players, strict=False):
                 seats[seat] = player.id
-        table = new_table_id(tournament.context.site.partitions)
+        table = tournament.context.site.new_table_id()
         record.pairings.append(Pairing(drawn.round, tuple(numbers), table, tuple(seats)))
     record.pairings += [Pairing(drawn.round, (number,)) for number in drawn.byes]
     header.round = drawn.round

@@ -10,7 +10,6 @@ from parlour.shared.model.ids import new_table_id
 from parlour.shared.model.partitions import partition_of
 from parlour.shared.storage import keys
 from parlour.worker.games import BUILT_IN
-from parlour.worker.matchmaking import play_now
 from parlour.worker.tables.logic import drop_in
 from tests.support.leaks import unseen_cards
 from tests.support.playing import finish, home, move, refusal
@@ -123,7 +122,7 @@ async def test_a_repeat_takes_no_second_seat_while_the_first_waits_at_a_table(op
     newer = stalled
     while partition_of(newer) == partition_of(stalled):
         newer = new_table_id(16)
-    with patch.object(play_now, "new_table_id", return_value=newer):
+    with patch("parlour.worker.runtime.context.new_table_id", return_value=newer):
         await seated(site, "Cy", options={"cards": 5})
     repeat = await bo.ask("play_now", game="dealer", id=first)
 
