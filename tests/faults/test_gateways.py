@@ -32,8 +32,10 @@ async def test_with_two_tabs_on_two_gateways_both_play_and_closing_one_is_no_abs
         (older, table), other = await seat_two(*await fleet.clients(2), clock="fast")
         newer = await fleet.client(token=older.token, url=fleet.urls[1])
         tab = await newer.watch(table.id)
-        for pair in [(older, table), other, (newer, tab), other]:
-            await move(*pair)
+        for seq, (client, seen) in enumerate([(older, table), other, (newer, tab), other], 1):
+            # Until it hears of the other tab's move, a tab still has the prompt that it answered.
+            await client.until(lambda seen=seen, seq=seq: seen.seq == seq)
+            await move(client, seen)
         await older.close()
         await fleet.redis_time_passes(4)
         assert all(seat["connected"] for seat in other[1].room["seats"])
