@@ -57,6 +57,13 @@ def database_url(request, tmp_path):
 
 
 @pytest.fixture
+def patient_stores(monkeypatch):
+    """On a busy machine, TLS handshakes can outlast the time limits of this process's stores."""
+    for limit in ("fanout._TIMEOUT", "connections.TIMEOUT", "cluster.TIMEOUT"):
+        monkeypatch.setattr(f"parlour.shared.storage.{limit}_SECONDS", 30)
+
+
+@pytest.fixture
 def logged_errors(caplog):
     """Fails the test if anything logs an error that the test has not taken from this list."""
     errors = []

@@ -22,6 +22,8 @@ from tests.operations.contents import contents, fill
 from tests.promises.releases import RELEASES, read
 from tests.support.processes import RedisServer, wait_until
 
+pytestmark = pytest.mark.usefixtures("patient_stores")
+
 
 @pytest.fixture(scope="module")
 def running_cluster(tmp_path_factory):

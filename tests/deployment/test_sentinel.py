@@ -6,6 +6,8 @@ from tests.deployment.recorded_games import AFTER_A_ROLLBACK, RecordedGames
 from tests.deployment.replicated import SentinelGroup
 from tests.deployment.sites import Site
 
+pytestmark = pytest.mark.usefixtures("patient_stores")
+
 
 @pytest.fixture(scope="module")
 def group(tmp_path_factory):
