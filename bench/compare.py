@@ -1,5 +1,7 @@
 """Server CPU per move, summed over every process and Redis, with set-up included."""
 
+import contextlib
+from asyncio import gather
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -11,6 +13,7 @@ from .measuring import (
     by_process,
     errors_in,
     flags,
+    measure,
     median_of,
     print_table,
     run,
@@ -42,17 +45,35 @@ def checkout(path):
     return Path(path)
 
 
+async def in_turn(systems, plan, args):
+    """Alternating the systems lets a long slow spell on the machine affect them all."""
+    measured = []
+    for system in systems:
+        async with system() as servers:
+            if args.pids:
+                say(" ".join(f"{role}={it.pid}" for role, it in servers.processes.items()))
+            measured.append(await warm_and_measure(servers, plan, args.warm_up, args.seconds))
+    return measured
+
+
+async def together(systems, plan, args):
+    """All meet the same machine, but slow each other down, so only their ratio means anything."""
+    async with contextlib.AsyncExitStack() as stack:
+        started = [await stack.enter_async_context(system()) for system in systems]
+        loads = [await stack.enter_async_context(servers.load(plan)) for servers in started]
+        await gather(*(load.seated() for load in loads))
+        await gather(*(load.measure(args.warm_up) for load in loads))
+        return await gather(*map(partial(measure, seconds=args.seconds), started, loads))
+
+
 async def compare(args):
     plan = replace(PLANS[args.game], tables=args.tables, think=args.think)
     systems = systems_to_compare(args)
     runs = {name: [] for name in systems}
-    # Alternate the systems, so that a slow spell on the machine affects them all.
+    one_run = together if args.together else in_turn
     for _ in range(args.runs):
-        for name, system in systems.items():
-            async with system() as servers:
-                if args.pids:
-                    say(" ".join(f"{role}={it.pid}" for role, it in servers.processes.items()))
-                runs[name].append(await warm_and_measure(servers, plan, args.warm_up, args.seconds))
+        for name, measured in zip(runs, await one_run(systems.values(), plan, args), strict=True):
+            runs[name].append(measured)
 
     cost = {
         name: median(each.total for each in measurements) for name, measurements in runs.items()
@@ -88,6 +109,9 @@ if __name__ == "__main__":
     parser.add_argument("--game", choices=PLANS, default="pisti")
     parser.add_argument(
         "--checkout", nargs="+", type=checkout, help="run Parlour from each of these folders"
+    )
+    parser.add_argument(
+        "--together", action="store_true", help="load the systems at once, to see a small change"
     )
     parser.add_argument("--pids", action="store_true", help="print them, for a profiler")
     run(compare(parser.parse_args()))

@@ -34,7 +34,9 @@ class Servers:
         self.folder = Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="bench-")))
         try:
             await self.start()
-        except BaseException:
+        except BaseException as error:
+            for name in self.processes:
+                error.add_note(f"The {name} process said:\n{self.output_of(name)[-2000:]}")
             await self._stack.aclose()
             raise
         return self
