@@ -6,7 +6,7 @@ busy gateway writes less often, though never so seldom that a player could feel 
 
 _QUIET_COMMANDS_A_SECOND = 80
 _MS_FOR_EACH_MORE = 0.1
-_LONGEST_MS = 34
+_LONGEST_MS = 28
 _COUNTED_SECONDS = 0.5
 
 

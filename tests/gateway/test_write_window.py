@@ -11,7 +11,7 @@ def window_after_a_second(commands, sockets):
 
 @pytest.mark.parametrize(
     ("commands", "sockets", "milliseconds"),
-    [(50, 300, 0), (5000, 4, 0), (200, 1200, 12), (700, 4000, 34), (50_000, 100_000, 34)],
+    [(50, 300, 0), (5000, 4, 0), (200, 1200, 12), (700, 4000, 28), (50_000, 100_000, 28)],
 )
 def test_the_window_follows_the_load(commands, sockets, milliseconds):
     assert window_after_a_second(commands, sockets).milliseconds == milliseconds
