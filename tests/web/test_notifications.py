@@ -34,7 +34,7 @@ STAND_INS = """(([endpoint, keys]) => {
 })"""
 HIDE = "(away) => { window.away = away; document.dispatchEvent(new Event('visibilitychange')) }"
 SHOWN = """async () => {
-  const shown = await inTurn(() => registration.getNotifications());
+  const shown = await enqueue(() => registration.getNotifications());
   return shown.map((it) => [it.tag, it.title, it.body]);
 }"""
 # Only a real tap may open or focus a window, so this returns the address that it would open.
@@ -42,7 +42,7 @@ TAP = """async () => {
   let opened = null, done;
   clients.openWindow = async (address) => (opened = String(address));
   WindowClient.prototype.focus = async () => null;
-  const [notification] = await inTurn(() => registration.getNotifications());
+  const [notification] = await enqueue(() => registration.getNotifications());
   const event = new NotificationEvent("notificationclick", { notification });
   event.waitUntil = (work) => (done = work);
   dispatchEvent(event);
@@ -139,7 +139,7 @@ async def play(site, user, box):
     await page.goto(f"{user.url}top")
     await page.evaluate(HIDE, True)
     await expect(user.button("Settings")).to_be_visible()
-    await worker.evaluate("void inTurn(() => new Promise((resolve) => (self.release = resolve)))")
+    await worker.evaluate("void enqueue(() => new Promise((resolve) => (self.release = resolve)))")
     await ada.request("queue", game="scopa", seats=2)
     await expect(user(".queue-status")).to_be_visible()
     await ada.request("unqueue")

@@ -13,10 +13,10 @@ interface ShownAlert {
 /** The notifications that a page asks the service worker to close. */
 interface StaleNotifications {
   all?: boolean;
-  /** That of the table at this path, which is being looked at. */
-  path?: string;
-  /** Those of the standing's alerts, but for these tables'. */
-  alertsExcept?: string[];
+  /** The page being looked at. If it is a table, its notification closes. */
+  visiblePath?: string;
+  /** From a new standing. An alert's notification closes unless its table is listed. */
+  tablesWithAlerts?: string[];
 }
 
 /** A page leaves these for the service worker, which must write with no page open. */

@@ -40,8 +40,8 @@ export function startNotifier(site) {
     if (isNotifying()) {
       if (session.admitted) keepWords(site.games);
       closeNotifications({
-        path: document.hidden ? undefined : currentPath(),
-        alertsExcept: fresh ? alerts.map(({ table }) => table) : undefined,
+        visiblePath: document.hidden ? undefined : currentPath(),
+        tablesWithAlerts: fresh ? alerts.map(({ table }) => table) : undefined,
       });
     }
     alerts.forEach(handle);

@@ -6,11 +6,11 @@ const ANSWER_MS = { visible: 5000, hidden: 700 };
 let queue = Promise.resolve();
 
 worker.addEventListener("push", (event) => {
-  event.waitUntil(inTurn(() => showAlert(event.data?.json())));
+  event.waitUntil(enqueue(() => showAlert(event.data?.json())));
 });
 worker.addEventListener("message", (event) => {
-  if (event.data?.alert) event.waitUntil(inTurn(() => showAlert(event.data.alert)));
-  if (event.data?.stale) event.waitUntil(inTurn(() => closeStale(event.data.stale)));
+  if (event.data?.alert) event.waitUntil(enqueue(() => showAlert(event.data.alert)));
+  if (event.data?.stale) event.waitUntil(enqueue(() => closeStale(event.data.stale)));
 });
 worker.addEventListener("notificationclick", (event) => {
   event.notification.close();
@@ -19,19 +19,19 @@ worker.addEventListener("notificationclick", (event) => {
 
 /**
  * Chromium forgets a notification if they are listed while it is being shown, and it can then be
- * neither tapped nor closed. Taking turns also makes two tabs with the same alert sound once.
+ * neither tapped nor closed. The queue also makes two tabs with the same alert sound once.
  * @param {() => Promise<void>} work
  */
-function inTurn(work) {
+function enqueue(work) {
   queue = queue.catch(() => undefined).then(work);
   return queue;
 }
 
 /** @param {StaleNotifications} stale */
-async function closeStale({ all, path, alertsExcept }) {
+async function closeStale({ all, visiblePath, tablesWithAlerts }) {
   for (const each of (await worker.registration.getNotifications?.()) ?? []) {
-    const dealtWith = each.data?.at && alertsExcept && !alertsExcept.includes(each.tag);
-    if (all || path === `t/${each.tag}` || dealtWith) each.close();
+    const dealtWith = each.data?.at && tablesWithAlerts && !tablesWithAlerts.includes(each.tag);
+    if (all || visiblePath === `t/${each.tag}` || dealtWith) each.close();
   }
 }
 
