@@ -57,7 +57,7 @@ def database_url(request, tmp_path):
 
 
 @pytest.fixture
-def patient_stores(monkeypatch):
+def long_store_timeouts(monkeypatch):
     """On a busy machine, TLS handshakes can outlast the time limits of this process's stores."""
     for limit in ("fanout._TIMEOUT", "connections.TIMEOUT", "cluster.TIMEOUT"):
         monkeypatch.setattr(f"parlour.shared.storage.{limit}_SECONDS", 30)

@@ -22,7 +22,7 @@ from tests.operations.contents import contents, fill
 from tests.promises.releases import RELEASES, read
 from tests.support.processes import RedisServer, wait_until
 
-pytestmark = pytest.mark.usefixtures("patient_stores")
+pytestmark = pytest.mark.usefixtures("long_store_timeouts")
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ from tests.deployment.recorded_games import AFTER_A_ROLLBACK, RecordedGames
 from tests.deployment.replicated import SentinelGroup
 from tests.deployment.sites import Site
 
-pytestmark = pytest.mark.usefixtures("patient_stores")
+pytestmark = pytest.mark.usefixtures("long_store_timeouts")
 
 
 @pytest.fixture(scope="module")
