@@ -20,6 +20,8 @@ from .audience import Audience
 from .logic import chat, events
 from .logs import Missed
 
+_ANSWERS = (events.StatusRequested, events.RequestAnswered)
+
 
 def _is_starting(record: TableRecord) -> bool:
     return record.starting and not record.paused
@@ -34,8 +36,8 @@ class Delivery:
         self._bots = bots
         self._shown = self._reported = record
         # Requests whose answer waits for the rules to start the game, so that a client which fills
-        # a table and then watches it finds it under way. If these are lost, it asks again.
-        self._held_back: tuple[events.StatusRequested, ...] = ()
+        # or starts a table and then watches it finds it under way. If they are lost, it asks again.
+        self._held_back: tuple[events.TableEvent, ...] = ()
 
     def deliver(self, record: TableRecord, happened: Sequence[events.TableEvent]) -> None:
         """`record` is the table after these events. If this raises, it remembers none of them."""
@@ -52,7 +54,7 @@ class Delivery:
             elif type(event) is events.MovesTakenBack:
                 shown = event.record
                 frames.send_room(context, self.audience, shown)
-            elif type(event) is events.StatusRequested and _is_starting(record):
+            elif type(event) in _ANSWERS and _is_starting(record):
                 self._held_back += (event,)
             elif type(event) is events.StatusRequested:
                 if self._reported.state.position.over and not is_withheld(self._reported):
@@ -98,10 +100,9 @@ class Delivery:
         if _is_starting(record):
             return
         if self._held_back:
-            for request in self._held_back:
-                self._report(self._reported, record, request)
+            self.deliver(record, self._held_back)
             self._held_back = ()
-        elif record is not self._reported and reports.summary_differs(self._reported, record):
+        if record is not self._reported and reports.summary_differs(self._reported, record):
             to_lists = reports.listing_differs(self._reported, record)
             self._report(self._reported, record, events.StatusRequested(), to_lists=to_lists)
         self._reported = record

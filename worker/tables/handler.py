@@ -42,6 +42,7 @@ from .logic import (
     take_backs,
 )
 from .logic.change import Change, Environment
+from .logic.events import RequestAnswered
 from .logs import LogWork
 from .recalls import Recalled, Recalls, TableMissing
 from .storage import TableStorage, table_reads
@@ -228,21 +229,21 @@ class TablesHandler(PartitionHandler[Table]):
             self._catch_up.watch(self.table(request.table), request, command, socket)
         elif type(request) is wire.Hint:
             self.change(self.table(request.table), hints.ask, player.id, request, reply)
+        elif type(request) is wire.Unwatch:
+            self._stop_watching(request.table, (gateway, command.socket))
+            self.context.publisher.answer(reply, wire.Ok(request.id))
         else:
-            table_id = getattr(request, "table", "")
-            if type(request) is wire.Unwatch:
-                self._stop_watching(table_id, (gateway, command.socket))
-            elif type(request) is wire.TakeBack:
-                table = self.table(table_id)
+            table = self.table(getattr(request, "table", ""))
+            if type(request) is wire.TakeBack:
                 read_log = partial(self._catch_up.log_to_replay, table)
                 self.change(table, take_backs.take_back, player.id, request, read_log)
             elif type(request) is wire.Chat:
-                table = self.table(table_id)
                 is_watching = (gateway, command.socket) in table.delivery.audience.players
                 self.change(table, requests.apply_once, player, request, is_watching)
             else:
-                self.change(self.table(table_id), requests.apply_once, player, request)
-            self.context.publisher.answer(reply, wire.Ok(request.id))
+                self.change(table, requests.apply_once, player, request)
+            # The request may have started the game, and delivery then keeps this for the deal.
+            table.delivery.deliver(table.record, [RequestAnswered(reply, wire.Ok(request.id))])
 
     def _act(self, request: wire.Act, player: str, reply: ReplyTo) -> None:
         table = self.table(request.table)

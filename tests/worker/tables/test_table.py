@@ -137,6 +137,31 @@ async def test_a_table_plays_through_any_runner():
 
 
 @pytest.mark.parametrize(
+    ("last_seat", "asked"),
+    [(Seat(BO), wire.Start("r", TABLE)), (Seat(), wire.SeatBot("r", TABLE, 3, "easy"))],
+    ids=["start", "seat_bot"],
+)
+async def test_a_request_that_starts_a_game_is_answered_only_once_it_is_dealt(last_seat, asked):
+    table, others = OnePartition(DeferredRunner), [Seat(PlayerRef(f"p{it}", it)) for it in "xy"]
+    table.open(Seat(ADA), *others, last_seat, host=ADA.id, manual=last_seat.player is not None)
+    request = commands.ClientRequest(0, ADA, asked)
+    for _first_then_repeat in range(2):
+        sent, _, _ = table.batch(request)
+        assert table.record.starting and not [frame for frame in sent if "id" in frame]
+    sent, [status], _ = table.batch(await table.context.jobs.pop()())
+    assert [frame for frame in sent if "id" in frame] == [{"type": "ok", "id": "r"}] * 2
+    assert status.summary.status == "playing"
+
+
+async def test_a_start_is_answered_when_its_rules_fail():
+    table = OnePartition(DeferredRunner)
+    table.open(Seat(ADA), Seat(BO), host=ADA.id, manual=True)
+    table.batch(commands.ClientRequest(0, ADA, wire.Start("r", TABLE)))
+    sent, _, _ = table.batch(commands.RulesReply(TABLE, 0, None, failure="rules_fault"))
+    assert table.record.paused == "rules_fault" and {"type": "ok", "id": "r"} in sent
+
+
+@pytest.mark.parametrize(
     ("speed", "partner", "delay"),
     [("fast", None, 0.35), ("slow", None, 1.4), ("normal", None, 0.7), ("fast", BO, 0.7)],
 )
