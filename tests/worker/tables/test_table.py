@@ -141,7 +141,9 @@ async def test_a_table_plays_through_any_runner():
     [(Seat(BO), wire.Start("r", TABLE)), (Seat(), wire.SeatBot("r", TABLE, 3, "easy"))],
     ids=["start", "seat_bot"],
 )
-async def test_a_request_that_starts_a_game_is_answered_only_once_it_is_dealt(last_seat, asked):
+async def test_a_request_that_starts_a_game_waits_for_the_deal(last_seat, asked, monkeypatch):
+    # The first turn may fall to the bot, and this partition has nothing to choose its move.
+    monkeypatch.setattr("parlour.worker.tables.logic.bot_turns.request_moves", lambda change: None)
     table, others = OnePartition(DeferredRunner), [Seat(PlayerRef(f"p{it}", it)) for it in "xy"]
     table.open(Seat(ADA), *others, last_seat, host=ADA.id, manual=last_seat.player is not None)
     request = commands.ClientRequest(0, ADA, asked)
