@@ -169,6 +169,26 @@ async def test_two_tabs_agree_after_a_rename_registering_a_setting_and_a_new_pas
     assert two.console_errors == []
 
 
+@pytest.mark.parametrize("in_another_tab", [False, True])
+async def test_settings_closed_while_a_language_loads_stay_closed(
+    open_browser, site, in_another_tab
+):
+    one, held = await open_browser(fresh=True), asyncio.Queue()
+    two = BrowserUser(await one.page.context.new_page(), site.port)
+    for tab in (one, two):
+        await tab.page.goto(tab.url)
+        await expect(tab("h1")).to_have_text("Pull up a chair.")
+        await tab.button("Settings").click()
+    await one.page.route("**/strings/tr.json", held.put)
+    await (two if in_another_tab else one).page.get_by_label("Language").select_option("Türkçe")
+    loading = await asyncio.wait_for(held.get(), 60)
+    await one.button("Close").click()
+    await expect(one("dialog")).to_have_count(0)
+    await loading.continue_()
+    await expect(one("h1")).not_to_have_text("Pull up a chair.")
+    await expect(one("dialog")).to_have_count(0)
+
+
 async def test_an_embedding_site_signs_its_user_in(open_browser, members_only_site):
     ada = await open_browser(port=members_only_site.port)
     claims = {"sub": "user-7", "name": "Lovelace", "exp": time.time() + 300}

@@ -18,13 +18,17 @@ let dialog = null;
 
 /** Keeps this tab's language, and its settings dialog if that is open, in step with other tabs. */
 export function followSettings() {
-  followOtherTabs(async () => {
-    const [language, wasOpen] = [currentLanguage(), dialog?.isConnected];
-    await loadLanguage();
-    if (currentLanguage() !== language) await redrawPage();
-    dialog?.remove();
-    if (wasOpen) openSettings();
-  });
+  followOtherTabs(showChangedSettings);
+}
+
+async function showChangedSettings() {
+  const language = currentLanguage();
+  await loadLanguage();
+  // The player may have closed the dialog, or left the page, while the language was loading.
+  const wasOpen = dialog?.isConnected;
+  if (currentLanguage() !== language) await redrawPage();
+  dialog?.remove();
+  if (wasOpen) openSettings();
 }
 
 export function openSettings() {
@@ -53,11 +57,9 @@ export function openSettings() {
 }
 
 /** @param {string} language */
-async function switchLanguage(language) {
+function switchLanguage(language) {
   changeSettings({ language });
-  await loadLanguage();
-  await redrawPage();
-  openSettings();
+  showChangedSettings();
 }
 
 /** Builds the switch for notifications and, while that is on, one for each kind. */
