@@ -48,8 +48,8 @@ async def sites_on_the_network(seconds: float) -> list[Site]:
 async def _first_to_answer(urls: list[str]) -> Site | None:
     probes = [asyncio.create_task(_site_if_any(url)) for url in urls]
     try:
-        for probe in asyncio.as_completed(probes):
-            if site := await probe:
+        for answer in asyncio.as_completed(probes):
+            if site := await answer:
                 return site
         return None
     finally:
