@@ -5,6 +5,7 @@ import os
 import pytest
 from hypothesis import settings
 
+from parlour.worker.runtime.loop import PartitionLoop
 from tests.support.postgres import PostgresServer
 from tests.support.processes import RedisServer
 from tests.support.site import LocalSite
@@ -76,8 +77,12 @@ def logged_errors(caplog):
 
 
 @pytest.fixture
-async def open_site(shared_redis, logged_errors):
-    """Starts a gateway and a worker in this process, on an empty real Redis."""
+async def open_site(shared_redis, logged_errors, monkeypatch):
+    """Starts a gateway and a worker in this process, on an empty real Redis.
+
+    Its tables are spread over the partitions as if it had more workers, which is the harder case.
+    """
+    monkeypatch.setattr(PartitionLoop, "_partition_for_tables", lambda *_: None)
     shared_redis.client.flushall()
     async with contextlib.AsyncExitStack() as stack:
         yield lambda **settings: stack.enter_async_context(LocalSite(shared_redis, **settings))

@@ -46,13 +46,9 @@ def is_tournament_id(tournament: str) -> bool:
     return _TOURNAMENT_ID.fullmatch(tournament) is not None
 
 
-def new_table_id(partitions: int, among: int | None = None) -> str:
-    """A table's id begins with the number of its partition, which is chosen at random.
-
-    With `among`, only that many of them can be chosen, and they are evenly spaced.
-    """
-    among = min(among or partitions, partitions)
-    return f"{secrets.randbelow(among) * partitions // among}-{random_id(10)}"
+def new_table_id(partition: int) -> str:
+    """A table's id begins with the number of its partition."""
+    return f"{partition}-{random_id(10)}"
 
 
 def is_table_id(table: str, partitions: int) -> bool:

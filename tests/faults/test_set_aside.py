@@ -203,12 +203,11 @@ async def test_a_result_waits_for_a_players_record_that_cannot_be_read(site, log
 
 async def test_junk_in_a_tables_keys_affects_at_most_that_table(tmp_path):
     async with ProcessSite(tmp_path, partitions=2) as site:
-        redis, tables = site.redis.client, []
-        while len(tables) < 5:
-            pairs = await seat_two(*await site.clients(2))
-            if partition_of(pairs[0][1].id) == "t0":
-                tables.append(pairs)
-                await move(*pairs[0])
+        redis = site.redis.client
+        tables = [await seat_two(*await site.clients(2)) for _ in range(5)]
+        for pairs in tables:
+            assert partition_of(pairs[0][1].id) == "t0"
+            await move(*pairs[0])
         junk_request, *damaged, _ = [keys.table(pairs[0][1].id) for pairs in tables]
 
         def damage():

@@ -27,19 +27,25 @@ async def test_workers_share_the_partitions_evenly_as_they_come_and_go(tmp_path)
         assert await finish(*pairs)
 
 
-async def test_a_lone_worker_fills_four_partitions_and_shares_them_with_the_next(tmp_path):
-    few = {"t0", "t4", "t8", "t12"}
+async def partitions_of_new_tables(fleet):
+    hosts = await fleet.clients(12)
+    return {partition_of((await host.create("pisti", 2)).id) for host in hosts}
 
-    async def opened():
-        hosts = await fleet.clients(24)
-        return {partition_of((await host.create("pisti", 2)).id) for host in hosts}
 
+async def test_a_lone_worker_opens_tables_in_one_partition_until_another_joins(tmp_path):
     async with ProcessSite(tmp_path) as fleet:
-        assert await opened() <= few
+        assert await partitions_of_new_tables(fleet) == {"t0"}
         fleet.add_worker()
         await fleet.settled()
-        assert len({fleet.holders()[name] for name in few}) == 2
-        assert await opened() - few
+        assert len(await partitions_of_new_tables(fleet)) > 1
+
+
+async def test_a_lone_worker_opens_no_table_in_a_damaged_partition(tmp_path):
+    async with ProcessSite(tmp_path) as fleet:
+        assert await asyncio.to_thread(fleet.workers[0].stop) == 0
+        fleet.redis.client.set(keys.in_partition("t0", "commands"), "not a stream")
+        fleet.add_worker()
+        assert await partitions_of_new_tables(fleet) == {"t1"}
 
 
 async def test_a_move_that_was_shown_is_there_after_its_worker_is_killed(tmp_path):

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 
 from parlour.client import Client
-from parlour.shared.model.partitions import partition_of
+from parlour.shared.model.partitions import partition_of_player
 from tests.deployment.sites import refusal, status
 from tests.support.playing import finish, move, seat_two
 from tests.support.processes import (
@@ -89,6 +89,14 @@ def test_lan_listens_beyond_127_0_0_1_and_one_folder_serves_one_site(tmp_path):
         assert "Another Parlour" in refusal("serve", "--port", 0, "--data-dir", tmp_path)
 
 
+async def token_of_a_guest_outside(partition, url):
+    while True:
+        async with Client(url, "Cy") as guest:
+            if partition_of_player(guest.player["id"]) != partition:
+                await guest.request("lobby")
+                return guest.token
+
+
 async def test_the_partition_count_rises_across_a_restart_and_never_falls(tmp_path):
     port, data = free_port(), ("--data-dir", tmp_path / "data")
     with serve(tmp_path, port, PARLOUR_PARTITIONS=1) as site:
@@ -97,11 +105,11 @@ async def test_the_partition_count_rises_across_a_restart_and_never_falls(tmp_pa
             old = await seat_two(ada, bo)
             site.stop()
             with serve(tmp_path, port, PARLOUR_PARTITIONS=24):
-                tables = [await ada.create("pisti", 2) for _ in range(8)]
-                newest = next(table for table in tables if partition_of(table.id) != "t0")
+                token = await token_of_a_guest_outside("p0", site.url)
             with serve(tmp_path, port, PARLOUR_PARTITIONS=1):
                 await finish(*old)
-                await finish((ada, newest), (bo, await bo.join(newest.id)))
+                async with Client(site.url, token=token) as newest:
+                    await finish(*await seat_two(newest, bo))
     # With the site stopped, too.
     names = {each["name"] for each in status(*data)["partitions"]}
     assert {"lobby", "t23"} <= names and "t24" not in names

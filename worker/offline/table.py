@@ -61,7 +61,7 @@ class OfflineTable:
         self._bots = OfflineBots(game, self._lines, settings.bot_effort)
         games = {game.id: InlineRunner(game, _no_other_process)}
         clock = PartitionClock(int(time.time() * 1000), 0)
-        self._env = Environment(settings, clock, games, lambda: new_table_id(1))
+        self._env = Environment(settings, clock, games, lambda: new_table_id(0))
         self._schedule = NOTHING_SCHEDULED
         self._jobs: set[asyncio.Task[None]] = set()
         self._timer: asyncio.TimerHandle | None = None

@@ -1,6 +1,9 @@
 """What the runtime gives a partition's handler to work with."""
 
+import random
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from ...shared.model.ids import new_table_id
 from ...shared.settings import Settings
@@ -11,9 +14,8 @@ from .outbox import Outbox
 from .publisher import GatewayPublisher
 from .set_aside import SetAsideList
 
-# Each partition in a batch costs a stream entry, a script and a message, so a lone worker opens
-# tables in only a few. They are enough for a worker that joins to take over some of those tables.
-_PARTITIONS_WHEN_ALONE = 4
+# The commit is a Lua script, which cannot pass on more than 8,000 words at once.
+_ITEMS_IN_A_WRITE = 1000
 
 
 @dataclass(slots=True)
@@ -26,11 +28,12 @@ class SiteState:
     gateways: frozenset[str] = frozenset()
     #: Until when, by Redis's clock, some gateway is known to have been passing commands on.
     reachable_until: int = 0
-    #: Whether this is the site's only worker.
-    alone: bool = False
+    #: The number of the partition for every new table, or None to spread them over all.
+    partition_for_tables: int | None = None
 
     def new_table_id(self) -> str:
-        return new_table_id(self.partitions, _PARTITIONS_WHEN_ALONE if self.alone else None)
+        chosen = self.partition_for_tables
+        return new_table_id(random.randrange(self.partitions) if chosen is None else chosen)
 
 
 @dataclass(slots=True)
@@ -54,6 +57,11 @@ class PartitionContext:
 
     def write(self, *call: Argument) -> None:
         self.writes.append(call)
+
+    def write_many(self, command: str, key: str, items: Sequence[tuple[Argument, ...]]) -> None:
+        """For a command that takes any number of items, such as `ZADD`. It may be given none."""
+        for start in range(0, len(items), _ITEMS_IN_A_WRITE):
+            self.write(command, key, *chain.from_iterable(items[start : start + _ITEMS_IN_A_WRITE]))
 
     def savepoint(self) -> tuple[int, int, int]:
         return len(self.publisher.unsent), len(self.outbox.unsent), len(self.jobs)
