@@ -55,6 +55,7 @@ class LobbyHandler(PlayerHandler):
     def end_batch(self) -> Iterator[Step]:
         yield from super().end_batch()
         self.queues.end_batch()
+        self.listings.end_batch()
 
     def _send_answer(self, sender: str, mail: commands.SendAnswer) -> None:
         self.context.publisher.answer(mail.reply, mail.answer)

@@ -12,6 +12,7 @@ class HeadCount:
         self._context = context
         self._by_table: dict[str, tuple[str, int]] = {}
         self._by_game: Counter[str] = Counter()
+        self._changed: set[str] = set()
 
     def restore(self, listed: list[TableSummary], stored: dict[bytes, bytes]) -> None:
         """After a claim. Corrects the stored counts, which the first release does not keep up."""
@@ -21,7 +22,7 @@ class HeadCount:
                 self._by_game[summary.game] += people
         for game in {*self._by_game, *(each.decode(errors="replace") for each in stored)}:
             if stored.get(game.encode()) != b"%d" % self._by_game[game]:
-                self._store(game)
+                self._changed.add(game)
 
     def note(self, table: str, summary: TableSummary | None) -> None:
         """`summary` is None for a table that is not, or no longer, listed."""
@@ -31,13 +32,15 @@ class HeadCount:
             game, _ = self._by_table[table] = summary.game, people
         if people != before:
             self._by_game[game] += people - before
-            self._store(game)
+            self._changed.add(game)
 
-    def _store(self, game: str) -> None:
-        if count := self._by_game[game]:
-            self._context.write("HSET", keys.PLAYING, game, count)
-        else:
-            self._context.write("HDEL", keys.PLAYING, game)
+    def end_batch(self) -> None:
+        while self._changed:
+            game = self._changed.pop()
+            if count := self._by_game[game]:
+                self._context.write("HSET", keys.PLAYING, game, count)
+            else:
+                self._context.write("HDEL", keys.PLAYING, game)
 
 
 def _people_at(summary: TableSummary) -> int:

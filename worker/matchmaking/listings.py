@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...shared.model.format import UNREADABLE
 from ...shared.model.partitions import partition_of
@@ -21,12 +21,20 @@ from .play_now import SeatFinder
 _READ_LISTED: list[Call] = [("HVALS", keys.LISTINGS), ("HGETALL", keys.PLAYING)]
 
 
+class _Listing(NamedTuple):
+    #: The key of the list that the table belongs in, if any.
+    key: str | None
+    created: int
+    summary: TableSummary | None
+
+
 class Listings:
     def __init__(self, context: PartitionContext, games: Runners) -> None:
         self.seat_finder = SeatFinder(context)
         self._head_count = HeadCount(context)
         self._context = context
         self._games = games
+        self._changed: dict[str, _Listing] = {}
 
     def read_listed(self) -> Read:
         return Read(_READ_LISTED, self._restore)
@@ -51,21 +59,24 @@ class Listings:
             return
         if summary and (summary.paused or not summary.unfinished):
             summary = None
-        self._context.writes += _writes(status.table, summary, status.listed or 0)
+        self._changed[status.table] = _Listing(_list_for(summary), status.listed or 0, summary)
         self.seat_finder.note(status.table, summary)
         self._head_count.note(status.table, summary)
 
+    def end_batch(self) -> None:
+        """Store all the batch's changes together, which costs much less than a write for each."""
+        self._head_count.end_batch()
+        changed, self._changed = self._changed.items(), {}
+        write = self._context.write_many
+        for key in (keys.OPEN_TABLES, keys.LIVE_TABLES):
+            write("ZADD", key, [(it.created, table) for table, it in changed if it.key == key])
+            write("ZREM", key, [(table,) for table, it in changed if it.key != key])
+        shown = [(table, wire.encode(it.summary)) for table, it in changed if it.key]
+        write("HSET", keys.LISTINGS, shown)
+        write("HDEL", keys.LISTINGS, [(table,) for table, it in changed if not it.key])
 
-def _writes(table: str, summary: TableSummary | None, created: int) -> list[Call]:
-    belongs_in = None
+
+def _list_for(summary: TableSummary | None) -> str | None:
     if summary and summary.free:
-        belongs_in = keys.OPEN_TABLES
-    elif summary and summary.status == "playing":
-        belongs_in = keys.LIVE_TABLES
-    writes: list[Call] = [
-        ("ZADD", key, created, table) if key == belongs_in else ("ZREM", key, table)
-        for key in (keys.OPEN_TABLES, keys.LIVE_TABLES)
-    ]
-    if belongs_in:
-        return [*writes, ("HSET", keys.LISTINGS, table, wire.encode(summary))]
-    return [*writes, ("HDEL", keys.LISTINGS, table)]
+        return keys.OPEN_TABLES
+    return keys.LIVE_TABLES if summary and summary.status == "playing" else None

@@ -3,6 +3,7 @@
 The rest of each entry is in memory only. After a claim, the players' partitions send it again.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from itertools import takewhile
@@ -53,7 +54,9 @@ class Queues:
         self._lists: dict[tuple[str, int], dict[str, QueueEntry | None]] = {
             (game, seats): {} for game, rules in games.items() for seats in rules.description.seats
         }
-        self._resized: set[tuple[str, int]] = set()
+        # The lists that this batch has changed, each with those who have joined it and still wait.
+        # They are stored when it ends, so one who is matched at once is never written.
+        self._changed: defaultdict[tuple[str, int], dict[str, None]] = defaultdict(dict)
         # After a claim, those who have yet to be heard from. For a while nobody overtakes them.
         self._awaited: set[str] = set()
         #: By player. News of a ticket may cross with its match, and must not queue it again.
@@ -72,7 +75,7 @@ class Queues:
             for entry in stored:
                 if not is_player_id(player := entry.decode(errors="replace")):
                     self._context.write("LREM", keys.queue(*queue), 0, entry)
-                    self._resized.add(queue)
+                    self._changed.setdefault(queue, {})
                     continue
                 waiting[player] = None
                 self._awaited.add(player)
@@ -91,8 +94,7 @@ class Queues:
             return
         waiting = self._lists.setdefault(queue, {})
         if player not in waiting:
-            self._context.write("RPUSH", keys.queue(*queue), player)
-            self._resized.add(queue)
+            self._changed[queue][player] = None
         waiting[player] = entry
         if entry.ready:
             self._awaited.discard(player)
@@ -106,8 +108,10 @@ class Queues:
 
     def _remove(self, player: str, game: str, seats: int) -> None:
         self._lists.setdefault((game, seats), {}).pop(player, None)
-        self._context.write("LREM", keys.queue(game, seats), 0, player)
-        self._resized.add((game, seats))
+        if player in (unstored := self._changed[game, seats]):
+            del unstored[player]
+        else:
+            self._context.write("LREM", keys.queue(game, seats), 0, player)
 
     def end_batch(self) -> None:
         clock = self._context.clock
@@ -115,8 +119,9 @@ class Queues:
             self._awaited.clear()
             for queue in self._lists:
                 self._match(*queue)
-        while self._resized:
-            queue = self._resized.pop()
+        while self._changed:
+            queue, unstored = self._changed.popitem()
+            self._context.write_many("RPUSH", keys.queue(*queue), [(it,) for it in unstored])
             length = len(self._lists[queue])
             self._context.write("HSET", keys.WAITING, "{}:{}".format(*queue), length)
 
