@@ -1,11 +1,12 @@
 import contextlib
 import logging
 import os
+from random import randrange
 
 import pytest
 from hypothesis import settings
 
-from parlour.worker.runtime.loop import PartitionLoop
+from parlour.worker import placement
 from tests.support.postgres import PostgresServer
 from tests.support.processes import RedisServer
 from tests.support.site import LocalSite
@@ -82,7 +83,7 @@ async def open_site(shared_redis, logged_errors, monkeypatch):
 
     Its tables are spread over the partitions as if it had more workers, which is the harder case.
     """
-    monkeypatch.setattr(PartitionLoop, "_partition_for_tables", lambda *_: None)
+    monkeypatch.setattr(placement, "_choose_partition", lambda site: randrange(site.partitions))
     shared_redis.client.flushall()
     async with contextlib.AsyncExitStack() as stack:
         yield lambda **settings: stack.enter_async_context(LocalSite(shared_redis, **settings))

@@ -16,6 +16,7 @@ from ..shared.rules.description import Description
 from ..shared.storage import keys
 from ..shared.storage.store import Call
 from .bots.levels import opponent_level
+from .placement import choose_table_id
 from .players.snapshots import PlayerSnapshots
 from .rules.runner import Runners
 from .runtime.context import PartitionContext
@@ -93,7 +94,7 @@ class DailyHandler(PartitionHandler[DailyPlayer]):
         deal, record = self._deal_of(game, day), self._record_of(player.id)
         oldest = daily.days_after(day, -daily.KEPT_DAYS)
         days = {at: it for at, it in record.attempts.get(game.id, {}).items() if at >= oldest}
-        table = self.context.site.new_table_id()
+        table = choose_table_id(self.context.site)
         attempt = days.setdefault(day, Attempt(table, player.account))
         record.attempts[game.id] = days
         reply = ReplyTo(gateway, command.socket, request.id)

@@ -102,7 +102,7 @@ class Worker:
             stack.push_async_callback(self._push.close)
             if self._archive:
                 await stack.enter_async_context(self._archive)
-                archiver = Archiver(self.id, self.site, self._store, self._archive, self.held)
+                archiver = Archiver(self.id, self.site, self._store, self._archive)
                 stack.push_async_callback(cancel_and_wait, [asyncio.create_task(archiver.run())])
             tables, effort = TableReader(self._store, self._archive), self.site.settings.bot_effort
             reviewer = Reviewer(self._store, tables, self._games.runners, effort)

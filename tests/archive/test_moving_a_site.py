@@ -188,8 +188,8 @@ async def test_a_released_sites_games_move_over_though_it_is_interrupted(
 
 async def test_nothing_leaves_redis_while_a_gateway_of_the_first_release_runs(sqlite_url):
     async with MemoryStore() as store:
-        site = SiteState(Settings(), 2, gateways=frozenset({"released"}))
-        archiver = Archiver("worker", site, store, Archive(sqlite_url), ["lobby"])
+        site = SiteState(Settings(), 2, gateways=frozenset({"released"}), held=["lobby"])
+        archiver = Archiver("worker", site, store, Archive(sqlite_url))
         assert not await archiver._may_begin()
         await store.call("HSET", keys.SITE, "players", "partitioned")
         assert await archiver._may_begin()

@@ -5,7 +5,7 @@ import contextlib
 import logging
 import re
 import time
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable
 
 from ...shared import metrics
 from ...shared.archive.archive import Archive
@@ -38,15 +38,11 @@ log = logging.getLogger(__name__)
 
 
 class Archiver:
-    def __init__(
-        self, worker: str, site: SiteState, store: Store, archive: Archive, held: Collection[str]
-    ) -> None:
-        """`held` is a live view of the partitions that the worker holds."""
+    def __init__(self, worker: str, site: SiteState, store: Store, archive: Archive) -> None:
         self._worker = worker
         self._site = site
         self._store = store
         self._archive = archive
-        self._held = held
         self._mover = Mover(site.settings, store, archive)
         self._upgraded = False
         self._next_deletion = self._next_sweep = 0.0
@@ -84,7 +80,7 @@ class Archiver:
     async def _drain(self) -> None:
         """Archive the backlog of this worker's partitions."""
         while True:
-            waiting = await streams.backlogs(self._store, list(self._held))
+            waiting = await streams.backlogs(self._store, list(self._site.held))
             metrics.ARCHIVE_BACKLOG.set(backlog := sum(waiting.values()))
             if not waiting:
                 return
@@ -118,7 +114,7 @@ class Archiver:
 
     async def _maintain(self) -> None:
         """The work for the whole site, which falls to the worker that holds the lobby."""
-        if LOBBY not in self._held:
+        if LOBBY not in self._site.held:
             return
         if time.monotonic() >= self._next_deletion:
             if self._archive.exists:

@@ -20,6 +20,7 @@ from ...shared.protocol.commands import (
     RematchOpened,
 )
 from ...shared.refusals import Refusal
+from ..placement import choose_table_id
 from ..players import recent
 from ..players.directory import PlayerDirectory
 from ..players.memberships import RESERVED_MS, check_table_limit, current_reservations, reserve
@@ -44,7 +45,7 @@ class Challenges:
         """In the challenger's partition. `asked` is what an existing table would be sent."""
         game = checked_game(self._games, request.game, 2)
         order = OpenTable(
-            self._context.site.new_table_id(),
+            choose_table_id(self._context.site),
             game.id,
             [Seat(asked.player), Seat()],
             checked_options(game, request.options),

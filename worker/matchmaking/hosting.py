@@ -7,6 +7,7 @@ from ...shared.protocol import wire
 from ...shared.protocol.commands import ForwardedRequest, OpenTable
 from ...shared.refusals import Refusal
 from ..bots.levels import checked_level
+from ..placement import choose_table_id
 from ..players.memberships import check_table_limit, reserve
 from ..players.player import Player
 from ..rules.runner import Runners
@@ -31,7 +32,7 @@ class Hosting:
         if not table:
             check_table_limit(player, context)
             player.record.ticket = None
-            table = context.site.new_table_id()
+            table = choose_table_id(context.site)
             player.requests.record(request.id, context.clock.now, table)
             player.record.tables[table] = TableMembership(game.id)
         order = OpenTable(

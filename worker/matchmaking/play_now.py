@@ -15,6 +15,7 @@ from ...shared.protocol.commands import FindSeat, OpenTable
 from ...shared.refusals import Refusal
 from ...shared.rules.description import Scalar
 from ..bots.levels import checked_level
+from ..placement import choose_table_id
 from ..players.memberships import RESERVED_MS, reserve
 from ..players.player import Player
 from ..rules.runner import Runners
@@ -40,7 +41,7 @@ def request_seat(
     game = checked_game(games, request.game, count)
     options, level = checked_options(game, request.options), checked_level(game, request.level)
     earlier, record = player.requests.outcome(request.id), player.record
-    table = earlier or context.site.new_table_id()
+    table = earlier or choose_table_id(context.site)
     reserve(player, context, table, reply)
     if not earlier:
         player.requests.record(request.id, context.clock.now, table)

@@ -23,6 +23,7 @@ from ...shared.storage import keys
 from ...shared.storage.site import ALIVE_MS
 from ...shared.storage.store import Call
 from ...shared.storage.wrong_types import items_or_empty
+from ..placement import choose_table_id
 from ..players.ratings import all_met_enough
 from ..rules.runner import Runners
 from ..runtime.context import PartitionContext
@@ -137,7 +138,7 @@ class Queues:
 
     def _open_table(self, game: str, chosen: list[QueueEntry]) -> None:
         context = self._context
-        table = context.site.new_table_id()
+        table = choose_table_id(context.site)
         for entry in chosen:
             player = entry.player.id
             self._remove(player, game, len(chosen))

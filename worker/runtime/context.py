@@ -1,11 +1,9 @@
 """What the runtime gives a partition's handler to work with."""
 
-import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from ...shared.model.ids import new_table_id
 from ...shared.settings import Settings
 from ...shared.storage.store import Argument, Call
 from .clock import PartitionClock
@@ -28,12 +26,10 @@ class SiteState:
     gateways: frozenset[str] = frozenset()
     #: Until when, by Redis's clock, some gateway is known to have been passing commands on.
     reachable_until: int = 0
-    #: The number of the partition for every new table, or None to spread them over all.
-    partition_for_tables: int | None = None
-
-    def new_table_id(self) -> str:
-        chosen = self.partition_for_tables
-        return new_table_id(random.randrange(self.partitions) if chosen is None else chosen)
+    #: Whether this is the site's only worker.
+    alone: bool = False
+    #: A live view of the names of the partitions that this worker holds.
+    held: Collection[str] = ()
 
 
 @dataclass(slots=True)

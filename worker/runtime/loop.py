@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping
 
-from ...shared.model.partitions import TABLES_KIND, PartitionKind
+from ...shared.model.partitions import PartitionKind
 from ...shared.process import OutageLogger, sleep_unless_stopped
 from ...shared.storage.site import open_site
 from ...shared.storage.store import Store, StoreError
@@ -46,7 +46,7 @@ class PartitionLoop:
         self._next_roster = 0.0
         self._waiting = False
         self._claim_after: dict[str, float] = {}
-        self.held = self._batches.held
+        self.held = site.held = self._batches.held
         self.watchdog = self._batches.watchdog
 
     async def run(self, stop: asyncio.Event) -> None:
@@ -55,9 +55,7 @@ class PartitionLoop:
             while not stop.is_set():
                 try:
                     if time.monotonic() >= self._next_roster:
-                        roster = await self._report()
-                        await self._rebalance(roster)
-                        self._site.partition_for_tables = self._partition_for_tables(roster)
+                        await self._rebalance(await self._report())
                     if self.held:
                         await self._batches.run_batch(self._next_roster)
                     else:
@@ -82,6 +80,7 @@ class PartitionLoop:
             await open_site(self._store, site.partitions)
         await self._on_roster(roster)
         site.partitions = max(site.partitions, roster.partitions or 0)
+        site.alone = len(roster.workers) == 1
         site.gateways = frozenset(roster.gateways)
         if roster.gateways:
             site.reachable_until = max(roster.gateways.values()) + _GATEWAY_SILENCE_MS
@@ -108,14 +107,6 @@ class PartitionLoop:
             ]
             for name, claim in (await self._leases.claim(others, share - len(self.held))).items():
                 await self._open(name, claim, factories[name])
-
-    def _partition_for_tables(self, roster: Roster) -> int | None:
-        """Each partition in a batch costs a stream entry, a script and a message. So a lone worker
-        opens all its tables in one: the first that it holds, since another may be damaged."""
-        if len(roster.workers) > 1:
-            return None
-        names = TABLES_KIND.partition_names(self._site.partitions)
-        return next((number for number, name in enumerate(names) if name in self.held), None)
 
     async def _open(self, name: str, claim: Claim | StoreError, factory: HandlerFactory) -> None:
         """A partition whose own keys are damaged is left alone, so that the others can run."""

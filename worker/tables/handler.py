@@ -17,6 +17,7 @@ from ...shared.protocol import commands, wire
 from ...shared.protocol.commands import ClientRequest, Command
 from ...shared.refusals import Refusal
 from ..bots.choosing import MoveChooser
+from ..placement import choose_table_id
 from ..rules.runner import Runners
 from ..runtime.context import PartitionContext
 from ..runtime.entities import EntityCache
@@ -92,7 +93,7 @@ class TablesHandler(PartitionHandler[Table]):
         tables = EntityCache(context, table_reads, self._restore)
         super().__init__(context, tables, [self.log_work.logs, self.log_work.ends])
         site = context.site
-        self._env = Environment(site.settings, context.clock, games, site.new_table_id)
+        self._env = Environment(site.settings, context.clock, games, partial(choose_table_id, site))
         self._bots = bots
 
     def table(self, table_id: str) -> Table:

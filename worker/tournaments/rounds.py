@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from ...shared.durations import DAY_MS
 from ...shared.model.tournaments import Pairing, Phase, TableScore
 from ...shared.protocol.commands import RoundDrawn
+from ..placement import choose_table_id
 from . import entries
 from .tournament import Tournament
 
@@ -49,7 +50,7 @@ def adopt_draw(tournament: Tournament, drawn: RoundDrawn) -> None:
             players = (entrant.present or entrant.players) if entrant else ()
             for seat, player in zip(side, players, strict=False):
                 seats[seat] = player.id
-        table = tournament.context.site.new_table_id()
+        table = choose_table_id(tournament.context.site)
         record.pairings.append(Pairing(drawn.round, tuple(numbers), table, tuple(seats)))
     record.pairings += [Pairing(drawn.round, (number,)) for number in drawn.byes]
     header.round = drawn.round

@@ -120,7 +120,7 @@ async def test_a_repeat_takes_no_second_seat_while_the_first_waits_at_a_table(op
     # The lobby forgets where it sent Bo, and a newer table has as much appeal.
     await site.restart_worker()
     newer = new_table_id(1 if partition_of(stalled) == "t0" else 0)
-    with patch("parlour.worker.runtime.context.new_table_id", return_value=newer):
+    with patch("parlour.worker.placement.new_table_id", return_value=newer):
         await seated(site, "Cy", options={"cards": 5})
     repeat = await bo.ask("play_now", game="dealer", id=first)
 
